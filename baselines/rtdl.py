@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from baselines.base import NetworkEstimator, Problem
 from baselines.embeddings import periodic
 from baselines.ensembles import Ensemble, EnsembleEstimator
+from baselines.narrow_attention import attend, pays
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -31,7 +32,20 @@ class ResNet(NetworkEstimator):
         )
 
 
+class _NarrowAttention(rtdl.MultiheadAttention):
+    def forward(self, x_q: Tensor, x_kv: Tensor) -> Tensor:
+        if self.dropout is not None or not pays(self, x_q, self._n_heads):
+            return super().forward(x_q, x_kv)
+        attended = attend(self.W_q(x_q), self.W_k(x_kv), self.W_v(x_kv), self._n_heads)
+        return attended if self.W_out is None else self.W_out(attended)
+
+
 class _NumericFTTransformer(rtdl.FTTransformer):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        for block in self.backbone.blocks:
+            block["attention"].__class__ = _NarrowAttention
+
     def forward(self, X: Tensor) -> Tensor:
         return super().forward(X, None)
 

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from baselines.base import NetworkEstimator, Problem
 from baselines.layers import mlp, quantile_edges
+from baselines.narrow_attention import with_narrow_attention
 
 
 class TabTransformerNetwork(nn.Module):
@@ -57,4 +58,4 @@ class TabTransformer(NetworkEstimator):
         ]
         hidden = [self.head_width, self.head_width // 2]
         head = mlp(problem.n_columns * (self.width + 1), hidden, problem.n_outputs, nn.SELU, True, self.dropout)
-        return TabTransformerNetwork(edges, nn.Sequential(*layers), self.width, head)
+        return TabTransformerNetwork(edges, with_narrow_attention(nn.Sequential(*layers)), self.width, head)

@@ -5,6 +5,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from baselines.narrow_attention import with_narrow_attention
+
 Features = tuple[dict[int, Any], dict[int, Any], dict[int, Any]]
 
 
@@ -43,4 +45,4 @@ class Tokens(nn.Module):
 def with_tokens(architecture: Any, config: Any, n_columns: int, n_outputs: int, tokens: Tokens) -> OnMatrix:
     network = architecture(as_tokens(n_columns), num_classes=n_outputs, config=config)
     network.embedding_layer = tokens
-    return OnMatrix(network)
+    return OnMatrix(with_narrow_attention(network))
