@@ -1,12 +1,17 @@
 """Linear baselines."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
+from sklearn.utils.validation import validate_data
+
+from baselines.wide_lasso import WideLasso
+
+MAX_WIDE_ROWS = 500  # a step of WideLasso takes cubic time in the rows
 
 
 class LassoClassifier(ClassifierMixin, BaseEstimator):
@@ -21,14 +26,22 @@ class LassoClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        if not self.C > 0:
+            raise ValueError(f"C must be above 0, not {self.C}.")
+        table = self._checked(X, reset=True)
         binary = LogisticRegression(l1_ratio=1.0, solver="liblinear", **self.get_params())
-        self.model_ = OneVsRestClassifier(binary).fit(X, y)
+        if isinstance(table, np.ndarray) and len(table) <= MAX_WIDE_ROWS and table.shape[1] > len(table):
+            binary = WideLasso(self.C, self.max_iter)
+        self.model_ = OneVsRestClassifier(binary).fit(table, y)
         self.classes_ = self.model_.classes_
         self.coef_ = np.vstack([each.coef_ for each in self.model_.estimators_])
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        return self.model_.predict(X)
+        return self.model_.predict(self._checked(X))
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        return self.model_.predict_proba(X)
+        return self.model_.predict_proba(self._checked(X))
+
+    def _checked(self, X: ArrayLike, reset: bool = False) -> Any:
+        return validate_data(self, X, reset=reset, dtype=np.float64, accept_sparse="csr")

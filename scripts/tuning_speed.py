@@ -18,9 +18,13 @@ import optuna
 import pandas as pd
 from measure import HDLSS, command, hdlss, in_fresh_process, planned, print_ratio, seconds, use_one_thread
 from scipy.stats import gmean
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+
+from baselines.linear import LassoClassifier
 
 TARGETS = {"svm": 7, "knn": 5, "ridge": 5, "lasso": 5, "lightgbm": 3}  # geometric means over the five sets
 SET_TARGETS = {("svm", "tox_171"): 10, ("svm", "arcene"): 20}
@@ -51,6 +55,8 @@ def by_hand(words: tuple[str, ...], scores_file: Path) -> float:
 
     def model(params: dict[str, Any]) -> Any:
         estimator = type(bare)(**bare.get_params() | recipe.search.decode(params))
+        if isinstance(estimator, LassoClassifier):  # a loop by hand would not have our solver
+            estimator = OneVsRestClassifier(LogisticRegression(C=estimator.C, l1_ratio=1.0, solver="liblinear"))
         return make_pipeline(StandardScaler(), estimator) if recipe.preprocessing == "standardize" else estimator
 
     scores = []

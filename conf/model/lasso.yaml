@@ -1,6 +1,6 @@
 # L1-penalised linear model. The paper calls it Lasso for both tasks.
 label: Lasso
-revision: 1
+revision: 2
 preprocessing: standardize
 classification:
   _target_: baselines.linear.LassoClassifier

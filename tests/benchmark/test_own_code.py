@@ -116,5 +116,6 @@ RELEASED_KEYS = json.loads(Path(__file__).with_name("released_keys.json").read_t
 
 @pytest.mark.parametrize("words", RELEASED_KEYS)
 def test_cells_keep_the_keys_of_earlier_releases(bench, words):
-    cell = bench.cells(*words.split())[-1]
+    released = ["model.revision=1"] if "model=lasso" in words else []  # a later revision is meant to have other keys
+    cell = bench.cells(*words.split(), *released)[-1]
     assert [cell.id.key, cell.study_key] == RELEASED_KEYS[words]

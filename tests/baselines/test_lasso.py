@@ -1,0 +1,60 @@
+"""The lasso's solver for wide tables finds the minimum that liblinear finds when it is given time."""
+
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.multiclass import OneVsRestClassifier
+
+from baselines.linear import LassoClassifier
+from baselines.wide_lasso import WideLasso
+
+
+def table(rng, n_classes, n_columns=200):
+    X, y = rng.normal(size=(45, n_columns)) + rng.normal(size=(45, 1)), np.arange(45) % n_classes
+    X[:, :n_classes] += 2 * np.eye(n_classes)[y]
+    return X, np.array(list("abc"))[y]
+
+
+def liblinear(C, **settings):
+    return OneVsRestClassifier(LogisticRegression(C=C, l1_ratio=1.0, solver="liblinear", random_state=0, **settings))
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+@pytest.mark.parametrize("C", [0.01, 0.3, 30])
+def test_it_is_liblinears_minimum(rng, n_classes, C):
+    X, y = table(rng, n_classes)
+    ours, theirs = LassoClassifier(C).fit(X[:30], y[:30]), liblinear(C, tol=1e-9, max_iter=10**5).fit(X[:30], y[:30])
+    assert isinstance(ours.model_.estimators_[0], WideLasso)
+    np.testing.assert_allclose(ours.predict_proba(X[30:]), theirs.predict_proba(X[30:]), atol=2e-3)
+    np.testing.assert_allclose(ours.coef_, np.vstack([each.coef_ for each in theirs.estimators_]), atol=2e-3)
+    assert ours.predict(X[30:]).tolist() == theirs.predict(X[30:]).tolist()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("scale", [1e-2, 1, 1e4])
+def test_no_slope_passes_the_penalty_with_copied_constant_and_unscaled_columns(rng, scale):
+    X, y = table(rng, 2)
+    X = np.column_stack([X, X[:, :50], np.zeros(45), np.full(45, 3)]) * scale
+    model = LassoClassifier(10).fit(X, y)
+    slopes = 10 * ((y == "b") - model.predict_proba(X)[:, 1]) @ X
+    used = model.coef_[0] != 0
+    assert 0 < used.sum() <= 45 and np.abs(slopes).max() < 1.001
+    np.testing.assert_allclose(slopes[used], np.sign(model.coef_[0, used]), atol=1e-3)
+
+
+def test_tall_and_sparse_tables_go_to_liblinear(rng):
+    for X, y in table(rng, 2, n_columns=10), (sparse.csr_array(table(rng, 2)[0]), table(rng, 2)[1]):
+        ours = LassoClassifier(random_state=0).fit(X, y)
+        np.testing.assert_allclose(ours.predict_proba(X), liblinear(1.0).fit(X, y).predict_proba(X))
+
+
+def test_it_says_what_is_wrong(rng):
+    X, y = table(rng, 2)
+    with pytest.warns(ConvergenceWarning, match="in 1 steps"):
+        LassoClassifier(max_iter=1).fit(X, y)
+    with pytest.raises(ValueError, match="C must be above 0"):
+        LassoClassifier(0).fit(X, y)
+    with pytest.raises(ValueError, match="NaN"):
+        LassoClassifier().fit(X, y).predict(X * np.nan)
