@@ -24,6 +24,8 @@ class RowCoordinates(TransformerMixin, BaseEstimator):
     So distances to training rows stay too. It costs one decomposition of the n × n matrix of those products.
     """
 
+    gives_n_by_n = True  # for estimates of the time
+
     def fit(self, X: np.ndarray, y: None = None) -> Self:
         self.axes_ = None
         if X.shape[1] > len(X) + 1:
@@ -58,6 +60,8 @@ class RankCoordinates(RowCoordinates):
 
 class Distances(TransformerMixin, BaseEstimator):
     """From each row to each training row, by one of SciPy's metrics."""
+
+    gives_n_by_n = True
 
     def __init__(self, metric: str = "euclidean") -> None:
         self.metric = metric

@@ -118,8 +118,16 @@ def searched(
             raise ValueError(f"objective={cell.objective} needs probabilities, and the model gives none")
         return metric.sign * metric.score(Predictions(rows, dataset.y[rows], fitted.predict(), probabilities))
 
-    perfect = metric.sign * metric.perfect
-    tuned = tune(score, len(splits), cell.recipe, cell.budget, cell.study_scope, journal, supervision, perfect)
+    known: dict[tuple[str, int], float] = {}
+
+    def remembered(params: Parameters, index: int) -> float:
+        """In a space of few settings, the sampler draws most of them many times."""
+        if (key := (repr(params), index)) not in known:
+            known[key] = score(params, index)
+        return known[key]
+
+    objective, perfect = remembered if supervision.cache else score, metric.sign * metric.perfect
+    tuned = tune(objective, len(splits), cell.recipe, cell.budget, cell.study_scope, journal, supervision, perfect)
     return replace(tuned, score=metric.sign * tuned.score)
 
 

@@ -4,9 +4,10 @@ import json
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import optuna
-from optuna.storages.journal import JournalFileBackend, JournalFileOpenLock, JournalStorage
+from optuna.storages.journal import JournalFileBackend, JournalStorage
 from optuna.trial import FrozenTrial
 
 from benchmark.support.errors import require_format
@@ -51,7 +52,7 @@ class Journal:
         os.truncate(self._path, sum(map(len, first_lines)))
 
     def _open(self) -> optuna.Study:
-        storage = JournalStorage(JournalFileBackend(str(self._path), _AlreadyLocked(str(self._path))))
+        storage = JournalStorage(_LockedFile(str(self._path)))
         study = optuna.create_study(storage=storage, study_name="study", direction="maximize", load_if_exists=True)
         if "format" not in study.user_attrs:
             study.set_user_attr("format", FORMAT)
@@ -66,11 +67,12 @@ def _is_whole(line: bytes) -> bool:
         return False
 
 
-class _AlreadyLocked(JournalFileOpenLock):
-    """Optuna's own lock file would outlive a killed process and stall the next one."""
+class _LockedFile(JournalFileBackend):
+    """Optuna's own appending takes a lock file, which would outlive a killed process and stall the next one.
 
-    def acquire(self) -> bool:
-        return True
+    It also waits for the disk, which takes as long as a cheap trial. Trials that a power cut loses simply run again.
+    """
 
-    def release(self) -> None:
-        pass
+    def append_logs(self, logs: list[dict[str, Any]]) -> None:
+        with Path(self._file_path).open("ab") as file:
+            file.write("".join(json.dumps(log, separators=(",", ":")) + "\n" for log in logs).encode())

@@ -2,6 +2,7 @@
 label: CatBoost
 revision: 1
 preprocessing: none
+shares: baselines.binned.catboost
 gpu:
   task_type: GPU
   rsm: null  # on a GPU it samples columns only for ranking

@@ -13,6 +13,7 @@ from benchmark.evaluation.fitting import Fitted, Fold
 from benchmark.evaluation.one_cell import run_cell
 from benchmark.evaluation.sharing import Refits, SharedFold
 from benchmark.specs.protocol import Split
+from benchmark.specs.supervision import Supervision
 from benchmark.store.cells import Store
 from tests.baselines.model_files import MODELS, parsed
 
@@ -93,9 +94,12 @@ def test_refits_follow_other_labels(rng):
         ("svm", {"gamma": "scale"}),
         ("knn", {"metric": "cosine"}),
         ("knn", {"p": 3}),
+        ("lightgbm", {"class_weight": "balanced"}),
+        ("xgboost", {"tree_method": "exact"}),
+        ("catboost", {"feature_border_type": "Uniform"}),
     ],
 )
-def test_parameters_that_tell_columns_apart_rule_sharing_out(name, params):
+def test_parameters_that_the_shared_step_would_miss_rule_sharing_out(name, params):
     assert parsed(name).recipe.in_two_steps(params, 0, 100) is None
 
 
@@ -114,3 +118,27 @@ def test_an_own_transformer_runs_once_for_each_inner_fold_and_is_in_no_key(bench
     monkeypatch.setattr(sharing, "MAX_SHARING_ROWS", 30)
     assert run_cell(cell, Store(bench.results / "many rows")).outcome.trials == 8
     assert not TRANSFORMED
+
+
+@pytest.mark.parametrize("name", ["lightgbm", "xgboost", "catboost"])
+def test_trees_follow_other_labels_and_bin_once_for_the_same(rng, name):
+    dataset, recipe = table(rng, "regression", 20), parsed(name, "regression").recipe
+    fold = Fold.prepare(dataset, SPLIT, recipe.preprocessing)
+    shared, other = SharedFold(lambda: fold), replace(fold, y_train=rng.permutation(fold.y_train))
+    sizes = []
+    for each, rate in (fold, 0.1), (fold, 0.2), (other, 0.2):
+        fast = shared.fitted(recipe, {"learning_rate": rate}, 0, labels=each.y_train)
+        np.testing.assert_allclose(fast.predict(), Fitted(recipe, {"learning_rate": rate}, 0, each).predict())
+        sizes.append(shared.size)
+    assert len(set(sizes)) == 1
+
+
+def test_settings_that_were_tried_before_are_not_fitted_again(bench, monkeypatch):
+    words = "dataset=sklearn/iris", "model=knn", "model.classification.n_neighbors=3", "protocol=cv5", "budget=quick"
+    fits, fitted = [], SharedFold.fitted
+    monkeypatch.setattr(SharedFold, "fitted", lambda *given: fits.append(1) or fitted(*given))
+    cell = bench.cells(*words)[0]
+    shared = run_cell(cell, Store(bench.results)).outcome
+    plain = run_cell(cell, Store(bench.results / "plain"), Supervision(cache=False)).outcome
+    assert len(fits) <= 5 < shared.trials  # the defaults, and two weightings by two metrics
+    assert (shared.params, shared.validation_score) == (plain.params, plain.validation_score)
