@@ -3,20 +3,30 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from dynatab.effectiveness import ordering_effectiveness, regime
 from dynatab.moved import allow_former_names
-from dynatab.ordering import DynamicFeatureOrdering
 
 if TYPE_CHECKING:
+    from dynatab.effectiveness import ordering_effectiveness, regime
     from dynatab.estimators import DynaTabClassifier, DynaTabRegressor
+    from dynatab.ordering import DynamicFeatureOrdering
 
 __all__ = ["DynaTabClassifier", "DynaTabRegressor", "DynamicFeatureOrdering", "ordering_effectiveness", "regime"]
+_MODULES = {
+    "effectiveness": ["ordering_effectiveness", "regime"],
+    "estimators": ["DynaTabClassifier", "DynaTabRegressor"],
+    "ordering": ["DynamicFeatureOrdering"],
+}
 
 allow_former_names()
 
 
 def __getattr__(name: str) -> Any:
-    # Only the estimators need PyTorch, which takes seconds and 200 MB to import.
-    if name in __all__:
-        return getattr(importlib.import_module("dynatab.estimators"), name)
+    # Each name is imported when it is first used. Only the estimators need PyTorch, which takes seconds and 200 MB.
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"dynatab.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

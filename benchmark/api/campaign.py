@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from benchmark.config.planner import Plan
-from benchmark.config.report_jobs import status_folder
 from benchmark.config.requests import Request
 from benchmark.config.run_jobs import RunJobs
 from benchmark.execution import runner
 from benchmark.execution.engines import require_gpus
 from benchmark.execution.forecast import forecast
 from benchmark.execution.listener import Listener
-from benchmark.execution.status import status as status_lines
 from benchmark.specs.records import Status
 from benchmark.store import history, plans
 from benchmark.store.cells import Store
@@ -71,7 +69,3 @@ class Campaign:
 
     def has_a_score(self) -> bool:
         return any((record := self.store.read(cell.id)) and record.outcome.status == Status.OK for cell in self.cells)
-
-
-def status(words: list[str]) -> Iterator[str]:
-    return status_lines(Store(status_folder(words)))

@@ -18,6 +18,7 @@ from benchmark.report.render import folder, terminal
 from benchmark.report.sources.score_file import ScoreFile
 from benchmark.store.cells import Store
 from benchmark.store.contents import Contents
+from benchmark.store.index import Index
 from benchmark.support.errors import UserError
 from benchmark.support.naming import fingerprint
 
@@ -37,16 +38,17 @@ def report_after_run(store: Store, keys: Collection[str], metric: str | None) ->
     output = store.root / "report"
     # Runs that share a store take turns, so the last report holds every cell.
     with FileLock(store.root / "commands" / "report.lock"):
-        files = [
-            path for each in ("cells/*/*/*", "checks/*/*/*", "profiles/*", "rows/*") for path in store.root.glob(each)
-        ]
+        index = Index(store)
+        files = [path for each in ("checks/*/*/*", "profiles/*", "rows/*") for path in store.root.glob(each)]
         states = sorted((path.name, stat.st_size, stat.st_mtime_ns) for path, stat in _stats(files))
         installed = sorted(path.name for each in sys.path for path in Path(each).glob("*.dist-info"))
         against = Contents.asks_for_leaderboard(store)
-        stamp = fingerprint([states, sorted(keys), metric, str(store.root), installed, against])
+        stamp = fingerprint([index.states, states, sorted(keys), metric, str(store.root), installed, against])
         if (text := folder.recalled(output, stamp)) is None:
             words = [f"results_dir={quoted(_as_seen_from_here(store.root))}"]
             contents = stored_contents(store.root)
+            if not contents.problems:
+                index.add(contents.records)
             if any(metric in record.scores for record in contents.newest):
                 words.append(f"metric={metric}")
             job = report_job(words)

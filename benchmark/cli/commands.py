@@ -48,9 +48,9 @@ def plan(typed: Typed) -> None:
 
 
 def status(typed: Typed) -> None:
-    from benchmark.api import campaign
+    from benchmark.api.status import status as status_lines
 
-    _print(campaign.status(typed.words))
+    _print(status_lines(typed.words))
 
 
 def report(typed: Typed) -> None:

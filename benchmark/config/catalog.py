@@ -99,12 +99,10 @@ class Catalog:
         """One config as its file has it, with no overrides."""
         if (group, name) not in self._files:
             require_one_of(group, name, self._paths[group])
-            path = self._paths[group][name]
-            # Composing takes a tenth of a second, and the packaged files need none.
-            if path.is_relative_to(CONF) and not re.search(rb"^defaults:|@package|\$\{", path.read_bytes(), re.M):
-                self._files[group, name] = cast(Values, OmegaConf.to_container(OmegaConf.load(path)))
-            else:
-                self._files[group, name] = self.compose("run", [f"{group}={quoted(name)}"]).values.get(group) or {}
+            values = _plain_values(self._paths[group][name])
+            if values is None:
+                values = self.compose("run", [f"{group}={quoted(name)}"]).values.get(group) or {}
+            self._files[group, name] = values
         return self._files[group, name]
 
     def compose(self, command: str, overrides: list[str]) -> Composed:
@@ -132,6 +130,16 @@ class Catalog:
             return UserError(f"{key} needs a {group}. Add {group}=NAME, such as {group}={self.names(group)[0]}.")
         hint = f" To add a parameter, write +{key}=..." if group == "model" else ""
         return UserError(f'unknown key "{key}". {nearest(key, dict.fromkeys([*flattened(values), *groups]))}{hint}')
+
+
+def _plain_values(path: Path) -> Values | None:
+    """Composing takes a tenth of a second, and most files need none. None for those that do, and for faulty ones."""
+    try:
+        values = OmegaConf.to_container(OmegaConf.load(path), throw_on_missing=True)
+    except (OmegaConfBaseException, yaml.YAMLError, OSError, ValueError):
+        return None
+    is_plain = isinstance(values, dict) and "defaults" not in values
+    return cast(Values, values) if is_plain and not re.search(rb"@package|\$\{", path.read_bytes()) else None
 
 
 def _files(folder: Path) -> Iterator[tuple[str, Path]]:

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmark.config.catalog import Catalog, Composed, Values, flattened
-from benchmark.config.sources import Candidate, absolute, candidates, data_locations, load_first, name_list
+from benchmark.config.paths import absolute
+from benchmark.config.sources import Candidate, candidates, data_locations, load_first, name_list
 from benchmark.data.dataset import CLASSIFICATION, REGIMES, TASKS, WIDE, Dataset, Source
 from benchmark.data.locations import DataLocations
 from benchmark.data.user.in_memory import PythonTable

@@ -9,9 +9,9 @@ from benchmark.config.catalog import Catalog, Composed
 from benchmark.config.check_plans import CheckKeys
 from benchmark.config.dataset_plans import PlannedDataset
 from benchmark.config.overrides import single_job
-from benchmark.config.planner import Planner, results_dir
+from benchmark.config.paths import absolute, results_dir
+from benchmark.config.planner import Planner
 from benchmark.config.requests import Request
-from benchmark.config.sources import absolute
 from benchmark.specs.cell import Cell
 from benchmark.specs.final_options import FinalOptions
 from benchmark.specs.records import Record

@@ -13,8 +13,8 @@ from benchmark.config.check_plans import CheckKeys, planned_checks
 from benchmark.config.dataset_plans import Datasets, PlannedDataset
 from benchmark.config.hardware import gpus_per_fit
 from benchmark.config.model_plans import Models
+from benchmark.config.paths import results_dir
 from benchmark.config.requests import ModelChoice, Request
-from benchmark.config.sources import absolute
 from benchmark.specs.budget import Budget
 from benchmark.specs.cell import HARNESS_REVISION, Cell
 from benchmark.specs.check import Check, Rows
@@ -164,12 +164,6 @@ class Planner:
             return kind(**values), changes.between(file, values)
         except TypeError as error:
             raise UserError(f"{group} {name} is incomplete ({error}).") from None
-
-
-def results_dir(job: Composed) -> Path:
-    if not job.values["results_dir"]:
-        raise UserError("results_dir must name a folder.")
-    return absolute(job.values["results_dir"])
 
 
 def _options(values: Values) -> Options:

@@ -1,12 +1,12 @@
-"""The configs of report and status."""
+"""The config of report."""
 
 from dataclasses import dataclass, fields
 from pathlib import Path
 
 from benchmark.config.catalog import Catalog, Composed
 from benchmark.config.overrides import single_job
-from benchmark.config.planner import results_dir
-from benchmark.config.sources import absolute, name_list
+from benchmark.config.paths import absolute, results_dir
+from benchmark.config.sources import name_list
 from benchmark.specs.report_options import ReportOptions
 from benchmark.support.errors import UserError, require_one_of
 
@@ -67,10 +67,6 @@ def report_job(words: list[str]) -> ReportJob:
     )
     against = values["against"] is not None if "against" in job.typed_keys else None
     return ReportJob(source, root, options, against, _score_file(job) if source == "scores" else None)
-
-
-def status_folder(words: list[str]) -> Path:
-    return results_dir(Catalog().compose("status", single_job(words)))
 
 
 def _source(job: Composed) -> str:

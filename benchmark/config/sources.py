@@ -1,11 +1,11 @@
 """A dataset's config as the sources that it can come from: its own files first, then any stand-in."""
 
 from dataclasses import dataclass, fields
-from pathlib import Path
 
 from hydra.utils import get_class
 
 from benchmark.config.catalog import Values
+from benchmark.config.paths import absolute
 from benchmark.data.dataset import Dataset, Source
 from benchmark.data.locations import DataLocations, default_cache
 from benchmark.data.public.published import Published
@@ -65,10 +65,6 @@ def name_list(key: str, value: object) -> list[str]:
     if not isinstance(value, list | None):
         raise UserError(f"{key} must be a list of names, such as [a,b], not {value!r}.")
     return [str(name) for name in value or ()]
-
-
-def absolute(path: object) -> Path:
-    return Path(str(path)).expanduser().absolute()
 
 
 def _note(config: Values) -> tuple[str, ...]:

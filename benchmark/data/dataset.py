@@ -7,9 +7,9 @@ from typing import Protocol, Self
 
 import numpy as np
 
+import dynatab
 from benchmark.data.locations import DataLocations
 from benchmark.support.errors import UserError, require_one_of
-from dynatab import regime
 
 CLASSIFICATION, REGRESSION = TASKS = "classification", "regression"
 REGIMES = "hdlss", "hdhss", "mixed", "ldhss", "ldlss"
@@ -97,7 +97,7 @@ class Dataset:
         return digest.hexdigest()[:20]
 
     def regime(self) -> str:
-        return regime(*self.X.shape)
+        return dynatab.regime(*self.X.shape)
 
 
 def inferred_task(values: np.ndarray) -> str:

@@ -1,5 +1,6 @@
 """Which of a plan's cells the store lacks."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -30,11 +31,17 @@ class Backlog:
     finished: list[Record] = field(default_factory=list)  # with a score or a failure
     blocked: list[tuple[Cell, Record | None]] = field(default_factory=list)  # with what the store says of them
     damage: list[DamagedCell] = field(default_factory=list)
+    unread: int = 0  # finished cells that were not opened
 
     @classmethod
-    def of(cls, cells: list[Cell], store: Store, options: Options) -> Self:
+    def of(cls, cells: list[Cell], store: Store, options: Options, flawless: Collection[str] = ()) -> Self:
+        """Cells with a key in `flawless` are not opened, unless their model has more to run on their dataset."""
         backlog = cls()
+        unfinished = {(cell.id.dataset, cell.id.model) for cell in cells if cell.id.key not in flawless}
         for cell in {cell.id.key: cell for cell in cells}.values():
+            if (cell.id.dataset, cell.id.model) not in unfinished:
+                backlog.unread += 1
+                continue
             try:
                 record = store.read(cell.id)
             except DamagedCell as damage:
@@ -59,9 +66,9 @@ class Backlog:
         parts = [f"{len(self.pending):,} cells to run"]
         if workers:
             parts[0] += f" on {counted(workers, 'worker')}"
-        scored = sum(record.outcome.status == Status.OK for record in self.finished)
-        if scored:
+        failed = sum(record.outcome.status != Status.OK for record in self.finished)
+        if scored := self.unread + len(self.finished) - failed:
             parts.append(f"{scored:,} already finished")
-        if failed := len(self.finished) - scored:
+        if failed:
             parts.append(f"{failed:,} failed earlier (retry=failed runs them again)")
         return ", ".join(parts) + "."

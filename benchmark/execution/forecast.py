@@ -13,11 +13,12 @@ from benchmark.specs.records import Status
 from benchmark.specs.report_options import ReportOptions
 from benchmark.stats.across_datasets import too_few_datasets
 from benchmark.store.cells import Store
+from benchmark.store.index import Index
 from benchmark.support.errors import listed
 
 
 def forecast(cells: list[Cell], store: Store, options: Options, checks: Sequence[Check] = ()) -> Iterator[str]:
-    backlog, workers = Backlog.of(cells, store, options), options.local_workers()
+    backlog, workers = Backlog.of(cells, store, options, Index(store).flawless), options.local_workers()
     estimates, pending = backlog.estimates(store), backlog.pending
     blocked = Counter(f"{cell.obstacle.status}: {cell.obstacle.reason}" for cell, _ in backlog.blocked if cell.obstacle)
     yield from (f"{count:,} cells are {why}" for why, count in blocked.items())

@@ -20,6 +20,7 @@ from benchmark.specs.check import Check, CheckResult
 from benchmark.specs.options import Options
 from benchmark.specs.records import Record
 from benchmark.store.cells import Store
+from benchmark.store.index import Index
 
 OPENING_SECONDS = 10.0
 RECLAIM_SECONDS = 0.25
@@ -36,7 +37,9 @@ def run(
     wait_for_others: bool = True,
 ) -> None:
     """Without `wait_for_others`, it returns once other runs hold all the cells that are left."""
-    listener, backlog = listener or Listener(), Backlog.of(cells, store, options)
+    listener, index = listener or Listener(), Index(store)
+    backlog = Backlog.of(cells, store, options, index.flawless)
+    index.add(backlog.finished)
     _record_obstacles(backlog, store, listener)
     foreseen = pending_checks(checks, store, options, {each.cell.id.key for each in backlog.pending})
     if not (backlog.pending or foreseen):

@@ -9,31 +9,35 @@ from benchmark.execution.estimates import Estimates, duration, wall_seconds
 from benchmark.specs.records import FAILURES, Record, Status
 from benchmark.store import plans as stored_plans
 from benchmark.store.cells import Store
+from benchmark.store.index import Index
 from benchmark.store.journal import stored_trials
 from benchmark.store.plans import Entry, Manifest
 from benchmark.support.errors import UserError, counted
 
 MOST_LISTED = 20
+LEFT = "waiting", "running"
 
 
 def status(store: Store) -> Iterator[str]:
     damage: list[Exception] = []
-    records = {record.id.key: record for record in store.records(damage.append)}
+    flawless = Index(store).flawless
+    records = {record.id.key: record for record in store.records(damage.append, except_keys=flawless)}
     plans = stored_plans.read_all(store)
-    if not (records or plans or damage):
+    if not (flawless or records or plans or damage):
         raise UserError(f"{store.root} holds no run. Check results_dir, or use dynatab-bench run.")
     entries = {entry.key: entry for plan in plans for entry in plan.entries}
     # A cell with a failure may be running again. Of cells that share a claim, one runs.
-    open_ = [entry for key, entry in entries.items() if key not in records or not records[key].outcome.flawless]
+    flawless |= {key for key, record in records.items() if record.outcome.flawless}
+    open_ = [entry for key, entry in entries.items() if key not in flawless]
     claims = {entry.claim: entry for entry in reversed(open_)}
     running = {entry.key: entry for claim, entry in claims.items() if is_claimed(store.root / claim)}
     states = dict.fromkeys(entries, "waiting") | {key: _state(record) for key, record in records.items()}
-    states |= dict.fromkeys(running, "running")
+    states |= dict.fromkeys(flawless, "done") | dict.fromkeys(running, "running")
 
     yield f"{store.root}: {_counts(list(states.values()))}."
-    estimates = Estimates(records.values())
+    estimates = Estimates(store.outcomes(entry.work.model for entry in open_ if states[entry.key] in LEFT))
     for plan in plans:
-        left = [entry for entry in plan.entries if states[entry.key] in ("waiting", "running")]
+        left = [entry for entry in plan.entries if states[entry.key] in LEFT]
         if left:
             yield f"\nrun {shlex.join(plan.words)}"
             busy = sum(entry.key in running for entry in left)

@@ -1,4 +1,7 @@
-"""Which rows train, validate and test. Splits depend on the dataset, the protocol and the seed alone."""
+"""Which rows train, validate and test. Splits depend on the dataset, the protocol and the seed alone.
+
+scikit-learn is imported where it is used, so that `status` need not wait for it.
+"""
 
 import functools
 import warnings
@@ -6,7 +9,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.model_selection import GroupKFold, KFold, StratifiedGroupKFold, StratifiedKFold
 
 from benchmark.data.dataset import WIDE, Dataset
 from benchmark.support.errors import UserError, require_number, require_one_of
@@ -67,6 +69,8 @@ class Protocol:
 
 
 def _folds(dataset: Dataset, rows: np.ndarray, n_folds: int, seed: int) -> list[Split]:
+    from sklearn.model_selection import KFold, StratifiedKFold
+
     y = dataset.y[rows]
     stratify = bool(dataset.classes) and np.bincount(y).max() >= n_folds
     with warnings.catch_warnings():
@@ -80,6 +84,8 @@ def _folds(dataset: Dataset, rows: np.ndarray, n_folds: int, seed: int) -> list[
 
 def grouped_splits(y: np.ndarray, groups: np.ndarray, n_folds: int, stratify: bool, seed: int) -> list[Split]:
     """No group lies on both sides of a split. With fewer groups than folds, each group is a fold."""
+    from sklearn.model_selection import GroupKFold
+
     n_folds = min(n_folds, len(np.unique(groups)))
     if n_folds < 2:
         raise UserError("a training fold holds one group only, so it cannot be split again. Raise protocol.folds.")
@@ -94,5 +100,7 @@ def grouped_splits(y: np.ndarray, groups: np.ndarray, n_folds: int, stratify: bo
 @functools.lru_cache(256)  # enough for the shuffles of a permutation test
 def _stratified_by_group(y: tuple[int, ...], groups: tuple[int, ...], n_folds: int, seed: int) -> list[Split]:
     """Remembered, since it takes longer than a cheap model's fit, and each of the folds' cells asks for it."""
+    from sklearn.model_selection import StratifiedGroupKFold
+
     splitter = StratifiedGroupKFold(n_folds, shuffle=True, random_state=seed)
     return [Split(*split) for split in splitter.split(np.array(y), np.array(y), np.array(groups))]

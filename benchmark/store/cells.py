@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -71,9 +71,15 @@ class Store:
         return next((_read(each) for each in (path, path.with_suffix(UNSCORED)) if each.exists()), None)
 
     def records(
-        self, on_damage: Callable[[DamagedCell], None], *, predictions: bool = True, model: str = "*"
+        self,
+        on_damage: Callable[[DamagedCell], None],
+        *,
+        predictions: bool = True,
+        model: str = "*",
+        except_keys: Collection[str] = (),
     ) -> Iterator[Record]:
-        names = set(map(str, self.root.glob(f"cells/*/{model}/*.json")))
+        paths = self.root.glob(f"cells/*/{model}/*.json")
+        names = {str(path) for path in paths if path.name.partition(".")[0] not in except_keys}
         for name in sorted(names):
             if name.endswith(UNSCORED) and name.removesuffix(UNSCORED) + ".json" in names:
                 continue

@@ -13,6 +13,7 @@ from benchmark.store import history, plans
 from benchmark.store.cells import DamagedCell, Store
 from benchmark.store.checks import read_checks, read_rows
 from benchmark.store.current import current, of_older_code
+from benchmark.store.index import drop_index
 from benchmark.store.leaderboard import Leaderboard
 from benchmark.store.profiles import Profile, read_profile
 from benchmark.support.text import without_folders
@@ -36,6 +37,8 @@ class Contents:
     def read(cls, store: Store) -> Self:
         damage: list[DamagedCell] = []
         stored = list(store.records(damage.append))
+        if damage:
+            drop_index(store)
         requested = {entry.key: plan.written for plan in plans.read_all(store) for entry in plan.entries}
         older_code = of_older_code(stored, requested)
         # Apart, or older code with a higher revision would hide the newest.
