@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 import yaml
-from scipy import stats
 
 from benchmark.config.catalog import CONF
+from benchmark.stats.paired import MeanDifference
 from benchmark.store.leaderboard import development_sets
 
 LEADERBOARD = Path(__file__).parents[1] / "results" / "leaderboard"
@@ -35,6 +35,5 @@ def row(*cells: object, digits: int = 1) -> None:
 
 def paired(scores: pd.Series, reference: pd.Series) -> str:
     """The mean difference over datasets, one score each, with its 95% interval from Student's t."""
-    gaps = (scores - reference).dropna()
-    mean, margin = gaps.mean(), stats.t.isf(0.025, len(gaps) - 1) * gaps.sem()
-    return f"{mean:+z.2f} ({mean - margin:+z.2f} to {mean + margin:+z.2f})"
+    gap = MeanDifference.of(scores - reference, 0.05)
+    return f"{gap.mean:+z.2f} ({gap.low:+z.2f} to {gap.high:+z.2f})"

@@ -56,7 +56,7 @@ def from_store(contents: Contents, options: ReportOptions, only_keys: Collection
     benchmarks, arms = scores[scores["ablation"] == ""], scores[scores["ablation"] != ""]
     for _, rows in benchmarks.groupby(COMPARISON):
         report.add_comparison(rows)
-    optimism, tuning_section = tuning(benchmarks, contents.by_key)
+    optimism, tuning_section = tuning(benchmarks, contents.by_key, options.alpha)
     sections = [
         tuning_section,
         report.add_ablations(arms),

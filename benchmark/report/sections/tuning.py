@@ -1,6 +1,5 @@
-"""What tuning is worth. Two protocols or budgets are set side by side on the same test folds, and never averaged."""
+"""What tuning is worth. Two budgets are set side by side on the same test folds, and never averaged."""
 
-import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -8,63 +7,39 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import Figure
 
-from benchmark.report.document import Chart, Part, Section, Source, Table, as_text, whole
+from benchmark.report.document import Chart, Part, Section, Table, as_text, whole
 from benchmark.report.drawing import plots
 from benchmark.report.drawing.figures import drawable
 from benchmark.report.score_matrix import Scale, file_stem
+from benchmark.report.sections.optimism import TEST_FOLD, interval_text, optimism
 from benchmark.report.sources import measured
-from benchmark.specs.metrics import MAIN_METRIC
+from benchmark.specs.metrics import headline
 from benchmark.specs.records import Record
+from benchmark.stats.paired import MeanDifference
 
-TEST_FOLD = ["dataset", "model", "seed", "repeat", "fold"]
 MAX_LINES = 8
+GAIN_NOTE = "The gain is the largest budget's score minus the smallest's. Its interval is over the datasets."
 
 
-def tuning(scores: pd.DataFrame, records: dict[str, Record]) -> tuple[dict[str, list[str]], Section]:
+def tuning(scores: pd.DataFrame, records: dict[str, Record], alpha: float) -> tuple[dict[str, list[str]], Section]:
     """Verdicts by their titles, and the section behind them."""
     verdicts: dict[str, list[str]] = {}
     sections: list[Part] = []
-    for task, metric in MAIN_METRIC.items():
-        rows = measured.counted(scores[~scores["superseded"]], metric)
-        if rows.empty:
-            continue
-        for (regime, budget), alike in rows[rows["trials"] > 0].groupby(["regime", "budget"]):
-            for table in _optimism(alike, f"{regime} {task}", budget, Scale.of(metric)):
-                verdicts[table.title] = [table.notes[0]]
-                sections.append(Section(table.title, [table], folded=True))
-        for _, alike in rows.groupby(["regime", "protocol"]):
-            sections += _by_trials(alike, records, Scale.of(metric))
+    for (task, regime), every_row in scores[~scores["superseded"]].groupby(["task", "regime"]):
+        metric = headline(regime, task)
+        rows, scale = measured.counted(every_row, metric), Scale.of(metric)
+        if (is_ranked := rows["unranked"] == "").any():
+            rows = rows[is_ranked]
+        for _, alike in rows[rows["trials"] > 0].groupby("budget"):
+            for verdict, section in optimism(alike, records, scale, alpha):
+                verdicts[section.title] = [verdict]
+                sections.append(section)
+        for _, alike in rows.groupby("protocol"):
+            sections += _by_trials(alike, records, scale, alpha)
     return verdicts, Section("Tuning", sections)
 
 
-def _optimism(rows: pd.DataFrame, place: str, budget: str, scale: Scale) -> Iterator[Table]:
-    rows = rows.assign(last_fold=rows.groupby(["protocol", "dataset"])["fold"].transform("max"))
-    flat, honest = (rows[rows["optimistic"] == value].groupby("protocol") for value in (True, False))
-    for (flat_name, a), (honest_name, b) in itertools.product(flat, honest):
-        # With as many folds, the same seed and repeat give the same test rows.
-        both = a.merge(b[[*TEST_FOLD, "last_fold", "value"]], on=[*TEST_FOLD, "last_fold"], suffixes=("", "_honest"))
-        if both.empty:
-            continue
-        means = both.groupby(["model", "dataset"]).agg(flat=("value", "mean"), honest=("value_honest", "mean"))
-        means["overstatement"] = means["flat"] - means["honest"]
-        gaps = means["overstatement"].unstack()
-        overall = gaps.mean(axis=1, skipna=False).sort_values(ascending=False).rename("mean")
-        text = pd.concat([gaps, overall], axis=1).loc[overall.index].apply(as_text, how=scale.text)
-        text.insert(0, "model", text.index, allow_duplicates=True)
-        title = f"{place}: how far protocol {flat_name} overstates {honest_name}, {scale.with_unit}; budget {budget}"
-        unit = " points" if scale.percent else ""
-        notes = [
-            f"Tuning on the test folds changes {scale.title} by {scale.text(means['overstatement'].mean())}"
-            f"{unit} on average over {len(means)} pairs of model and dataset, and raises it in "
-            f"{(means['overstatement'].round(12) > 0).sum()} of them.",
-            f"Each cell is {flat_name} (OPTIMISTIC) minus {honest_name}, on the same test folds.",
-        ]
-        numbers = means.reset_index().assign(flat_protocol=flat_name, honest_protocol=honest_name, budget=budget)
-        name = "optimism_" + file_stem(*place.split(" "), honest_name, flat_name, budget)
-        yield Table(Source.MEASURED, name, title, text, numbers, notes, measured.cautions(both))
-
-
-def _by_trials(rows: pd.DataFrame, records: dict[str, Record], scale: Scale) -> Iterator[Section]:
+def _by_trials(rows: pd.DataFrame, records: dict[str, Record], scale: Scale, alpha: float) -> Iterator[Section]:
     first_cells = rows.groupby("budget")["key"].first()
     trials = first_cells.map(lambda key: records[key].setup.budget.trials)
     if trials.nunique() < 2:
@@ -88,13 +63,19 @@ def _by_trials(rows: pd.DataFrame, records: dict[str, Record], scale: Scale) -> 
     numbers = means.set_axis(heads, axis=1).assign(datasets=by_dataset.size()).reset_index()
     text = pd.DataFrame({"model": numbers["model"], "datasets": as_text(numbers["datasets"], whole)})
     text[heads] = numbers[heads].map(scale.text)
+    gain_by_dataset = (folds[budgets[-1]] - folds[budgets[0]]).groupby(["model", "dataset"]).mean()
+    gains = [MeanDifference.of(gain_by_dataset[model], alpha) for model in numbers["model"]]
+    text["gain"] = [scale.text(gain.mean) for gain in gains]
+    if any(intervals := [interval_text(gain, scale) for gain in gains]):
+        text[f"{100 * (1 - alpha):g}% interval"] = intervals
     name, cautions = "trials_" + file_stem(scope.regime, scope.task, scope.protocol), measured.cautions(rows)
     numbers = numbers.assign(protocol=scope.protocol, optimistic=scope.optimistic)
+    numbers[["gain", "gain_low", "gain_high"]] = [[gain.mean, gain.low, gain.high] for gain in gains]
     caption = f"{note} The table has all {len(means)} models." if len(means) > MAX_LINES else note
     draw = partial(_trials_plot, means[:MAX_LINES], trials[budgets], scale)
     parts: list[Part] = [
-        Chart(Source.MEASURED, name, title, caption, draw, cautions),
-        Table(Source.MEASURED, name, title, text, numbers, [note], cautions),
+        Chart(measured.source_of(rows), name, title, caption, draw, cautions),
+        Table(measured.source_of(rows), name, title, text, numbers, [note, GAIN_NOTE], cautions),
     ]
     yield Section(title, parts, folded=True)
 
