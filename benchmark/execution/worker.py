@@ -2,6 +2,7 @@
 
 import faulthandler
 import functools
+import gc
 import importlib
 import os
 import pickle
@@ -34,7 +35,10 @@ def serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     faulthandler.enable()
     faulthandler.register(DUMP_AND_END, chain=True)
+    gc.disable()  # the libraries' objects never become garbage, and looking through them takes time
     importlib.import_module("benchmark.evaluation.one_cell")
+    gc.freeze()
+    gc.enable()
     try:
         while True:
             _call(*_parent().recv())

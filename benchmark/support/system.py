@@ -1,5 +1,6 @@
 """Settings of the whole process."""
 
+import atexit
 import gc
 import os
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from contextlib import contextmanager
 def collect_rarely() -> None:
     """At Python's threshold of 700 objects, the garbage collector takes a tenth of the time of imports and reports."""
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # or it goes through every library's objects once more
 
 
 @contextmanager

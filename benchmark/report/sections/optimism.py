@@ -79,9 +79,8 @@ def _text(gaps: pd.DataFrame, scale: Scale, alpha: float) -> pd.DataFrame:
     if gaps.shape[1] > 1:
         whole = gaps.dropna().iterrows()
         intervals = pd.Series({model: interval_text(MeanDifference.of(row, alpha), scale) for model, row in whole})
-        text.insert(
-            text.shape[1], f"{100 * (1 - alpha):g}% interval", intervals.reindex(text.index, fill_value=""), True
-        )
+        head = f"{100 * (1 - alpha):g}% interval"
+        text.insert(text.shape[1], head, intervals.reindex(text.index, fill_value=""), allow_duplicates=True)
     text.insert(0, "model", text.index, allow_duplicates=True)
     return text
 
