@@ -1,6 +1,8 @@
 """What each command does, given its words. Each imports what it needs, since the imports take seconds."""
 
+import importlib
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -32,7 +34,9 @@ def run(typed: Typed) -> None:
     from benchmark.cli.terminal import Terminal
 
     campaign = Campaign(typed.request, Terminal())
-    campaign.run()
+    with ThreadPoolExecutor(1) as meanwhile:
+        meanwhile.submit(importlib.import_module, "benchmark.api.reporting")
+        campaign.run()
     from benchmark.api.reporting import report_after_run
 
     print(report_after_run(campaign.store, campaign.keys, campaign.objective))

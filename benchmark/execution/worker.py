@@ -18,6 +18,7 @@ from benchmark.support.errors import Spoilt, UserError, describe
 # it ends. A thread could not do this job: a fit that hangs in C code may never let it run.
 GUARD = ["/bin/sh", "-c", "read _; kill -9 0"]
 DUMP_AND_END = signal.SIGUSR1
+NEEDED_BY_A_CELL = "benchmark.evaluation.one_cell", "benchmark.data.public.published", "hydra.utils"
 
 
 @functools.cache
@@ -36,7 +37,8 @@ def serve() -> None:
     faulthandler.enable()
     faulthandler.register(DUMP_AND_END, chain=True)
     gc.disable()  # the libraries' objects never become garbage, and looking through them takes time
-    importlib.import_module("benchmark.evaluation.one_cell")
+    for module in NEEDED_BY_A_CELL:
+        importlib.import_module(module)
     gc.freeze()
     gc.enable()
     try:

@@ -10,7 +10,6 @@ from typing import Protocol
 
 import numpy as np
 from scipy import stats
-from sklearn.tree import DecisionTreeClassifier
 
 from benchmark.data.dataset import Dataset
 from benchmark.data.user.near_copies import near_copies
@@ -168,6 +167,8 @@ def _strength(dataset: Dataset, X: np.ndarray) -> np.ndarray:
 
 def errors_of_thresholds(x: np.ndarray, y: np.ndarray, n_classes: int) -> int:
     ranks = np.unique(x, return_inverse=True)[1][:, None]  # missing values come last, together
+    from sklearn.tree import DecisionTreeClassifier  # a tenth of a second, which a public dataset need not pay
+
     tree = DecisionTreeClassifier(max_leaf_nodes=n_classes, random_state=0).fit(ranks, y)
     return int((tree.predict(ranks) != y).sum())
 
