@@ -74,7 +74,7 @@ class _OnBins(BaseEstimator):
     def _objective(self, y: np.ndarray, regression: str, binary: str, multiclass: str) -> dict[str, Any]:
         if not is_classifier(self.model):
             return {"objective": regression}
-        return {"objective": binary} if y.max() == 1 else {"objective": multiclass, "num_class": int(y.max()) + 1}
+        return {"objective": binary} if y.max() <= 1 else {"objective": multiclass, "num_class": int(y.max()) + 1}
 
 
 class _LightGBM(_OnBins):
@@ -127,26 +127,30 @@ class _CatBoost(_OnBins):
 
 
 def lightgbm(estimator: Any, n_columns: int) -> TwoSteps:
-    if type(estimator).__name__ not in ("LGBMClassifier", "LGBMRegressor") or not estimator.n_jobs:
-        return None
-    if estimator.objective or estimator.class_weight:
-        return None
-    return ToBinnedRows(), _LightGBM(estimator)
+    known = {*_LightGBM.IGNORED, "min_child_samples", "min_child_weight", "subsample", "subsample_freq", "max_bin"}
+    known |= {"n_jobs", "verbose", "deterministic", "force_col_wise", "random_state"}
+    can_share = _is_plain(estimator, ("LGBMClassifier", "LGBMRegressor"), known) and estimator.n_jobs == 1
+    return (ToBinnedRows(), _LightGBM(estimator)) if can_share else None
 
 
 def xgboost(estimator: Any, n_columns: int) -> TwoSteps:
-    if type(estimator).__name__ not in ("XGBClassifier", "XGBRegressor"):
-        return None
-    bare = type(estimator)().get_params()
-    changed = {name for name, value in estimator.get_params().items() if repr(value) != repr(bare.get(name))}
     known = {"n_estimators", "learning_rate", "max_depth", "min_child_weight", "subsample", "colsample_bytree"}
     known |= {"gamma", "reg_alpha", "reg_lambda", "max_bin", "n_jobs", "random_state"}
-    return (ToBinnedRows(), _XGBoost(estimator)) if changed <= known else None
+    can_share = _is_plain(estimator, ("XGBClassifier", "XGBRegressor"), known)
+    return (ToBinnedRows(), _XGBoost(estimator)) if can_share else None
 
 
 def catboost(estimator: Any, n_columns: int) -> TwoSteps:
-    if type(estimator).__name__ not in ("CatBoostClassifier", "CatBoostRegressor"):
-        return None
-    known = {"iterations", "learning_rate", "depth", "l2_leaf_reg", "rsm", "border_count", "loss_function"}
+    known = {"iterations", "learning_rate", "depth", "l2_leaf_reg", "rsm", "border_count"}
     known |= {"thread_count", "logging_level", "allow_writing_files", "random_state"}
-    return (ToBinnedRows(), _CatBoost(estimator)) if estimator.get_params().keys() <= known else None
+    can_share = _is_plain(estimator, ("CatBoostClassifier", "CatBoostRegressor"), known)
+    can_share = can_share and None not in estimator.get_params().values()  # which it cannot be cloned with
+    return (ToBinnedRows(), _CatBoost(estimator)) if can_share else None
+
+
+def _is_plain(estimator: Any, classes: tuple[str, ...], known: set[str]) -> bool:
+    """Whether it is of one of these classes, and has the library's defaults in all but the `known` parameters."""
+    if type(estimator).__name__ not in classes:
+        return False
+    bare = type(estimator)().get_params()
+    return all(name in known or repr(value) == repr(bare.get(name)) for name, value in estimator.get_params().items())

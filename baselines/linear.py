@@ -26,8 +26,8 @@ class LassoClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        if not self.C > 0:
-            raise ValueError(f"C must be above 0, not {self.C}.")
+        if not 0 < self.C < np.inf:
+            raise ValueError(f"C must be above 0 and finite, not {self.C}.")
         table = self._checked(X, reset=True)
         binary = LogisticRegression(l1_ratio=1.0, solver="liblinear", **self.get_params())
         if isinstance(table, np.ndarray) and len(table) <= MAX_WIDE_ROWS and table.shape[1] > len(table):

@@ -12,12 +12,14 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 MAX_HEAD_WIDTH = 16
+MAX_TOKENS = 300  # it keeps tokens × tokens weights for the gradient, which PyTorch's own need not
 BLOCK_SCORES = 2**18  # that are worked on at a time, so that they stay in the processor's cache
 
 
 def pays(module: nn.Module, x: Tensor, n_heads: int) -> bool:
+    """x is (batch, tokens, width)."""
     is_plain = x.device.type == "cpu" and not torch.is_autocast_enabled("cpu")
-    return module.training and is_plain and x.shape[-1] // n_heads <= MAX_HEAD_WIDTH
+    return module.training and is_plain and x.shape[1] <= MAX_TOKENS and x.shape[2] // n_heads <= MAX_HEAD_WIDTH
 
 
 def attend(q: Tensor, k: Tensor, v: Tensor, n_heads: int) -> Tensor:
@@ -50,10 +52,10 @@ class NarrowAttention(nn.MultiheadAttention):
     """While it trains, it returns no attention weights."""
 
     def forward(self, query: Tensor, key: Tensor, value: Tensor, **options: Any) -> Any:  # type: ignore[override]
-        is_masked = any(isinstance(option, Tensor) for option in options.values())
-        if is_masked or self.dropout or not (query is key is value and pays(self, query, self.num_heads)):
-            return super().forward(query, key, value, **options)
         tokens = query if self.batch_first else query.transpose(0, 1)
+        is_masked = any(isinstance(option, Tensor) for option in options.values())
+        if is_masked or self.dropout or not (query is key is value and pays(self, tokens, self.num_heads)):
+            return super().forward(query, key, value, **options)
         q, k, v = F.linear(tokens, self.in_proj_weight, self.in_proj_bias).chunk(3, dim=2)
         # With the tokens first in memory, as PyTorch has them, a later dropout draws the same mask.
         attended = self.out_proj(attend(q, k, v, self.num_heads).transpose(0, 1).contiguous())

@@ -34,7 +34,7 @@ class ResNet(NetworkEstimator):
 
 class _NarrowAttention(rtdl.MultiheadAttention):
     def forward(self, x_q: Tensor, x_kv: Tensor) -> Tensor:
-        if self.dropout is not None or not pays(self, x_q, self._n_heads):
+        if self.dropout is not None or not pays(self, x_kv, self._n_heads):
             return super().forward(x_q, x_kv)
         attended = attend(self.W_q(x_q), self.W_k(x_kv), self.W_v(x_kv), self._n_heads)
         return attended if self.W_out is None else self.W_out(attended)

@@ -22,6 +22,8 @@ allow_former_names()
 
 def __getattr__(name: str) -> Any:
     # Each name is imported when it is first used. Only the estimators need PyTorch, which takes seconds and 200 MB.
+    if name in _MODULES:
+        return importlib.import_module(f"dynatab.{name}")
     for module, names in _MODULES.items():
         if name in names:
             return getattr(importlib.import_module(f"dynatab.{module}"), name)

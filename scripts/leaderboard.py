@@ -11,8 +11,6 @@ from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
-import numpy as np
-
 from benchmark.api.campaign import Campaign
 from benchmark.cli.terminal import Terminal
 from benchmark.config.catalog import Catalog
@@ -24,28 +22,21 @@ from benchmark.specs.records import RAN, Record, Status
 from benchmark.store.cells import Store
 from benchmark.store.leaderboard import Leaderboard
 
-SAMPLE_SIZE, SAMPLE_SEED = 16, 0
+SAMPLE = "experiment=leaderboard_sample"
+# One of its fits takes minutes, and it is no baseline: docs/findings.md sets it beside `dynatab`.
+ON_REQUEST = "dynatab_authors"
 TABLES = "wide", "sample", "paper"
 
 
 def sample(catalog: Catalog) -> list[str]:
-    """Ranked classification sets, drawn from each field in turn."""
-    fields = defaultdict(list)
-    for name in (name for name in catalog.names("dataset") if name.startswith("wide/")):
-        file = catalog.file("dataset", name)
-        if file["task"] == "classification" and not file.get("leak"):
-            fields[file["field"]].append(name.removeprefix("wide/"))
-    rng = np.random.default_rng(SAMPLE_SEED)
-    shuffled = [rng.permutation(fields[field]).tolist() for field in rng.permutation(sorted(fields))]
-    in_turn = sorted((place, i, name) for i, names in enumerate(shuffled) for place, name in enumerate(names))
-    return sorted(name for _, _, name in in_turn[:SAMPLE_SIZE])
+    return catalog.compose("run", [SAMPLE]).values["datasets"]
 
 
-def runs(table: str, catalog: Catalog) -> list[list[str]]:
+def runs(table: str) -> list[list[str]]:
     if table == "wide":
         return [["collection=wide", f"task={task}"] for task in ("classification", "regression")]
-    if table == "sample":  # the folds of nested_5x5 are the first repeat of repeated_3x5
-        return [["collection=wide", f"datasets=[{','.join(sample(catalog))}]", "protocol=nested_5x5"]]
+    if table == "sample":
+        return [[SAMPLE]]
     return [["regime=hdlss"], ["regime=ldlss"], ["regime=mixed"]]
 
 
@@ -53,7 +44,7 @@ def models_of(table: str, named: list[str], catalog: Catalog) -> list[str]:
     """The slow models run on the sample alone, but for `dynatab` on the paper's own datasets."""
     cheap = catalog.file("suite", "cheap")["models"]
     members = {"wide": cheap, "sample": catalog.names("model"), "paper": [*cheap, "dynatab"]}[table]
-    return [model for model in named if model in members] if named else members
+    return [model for model in named if model in members] if named else [m for m in members if m != ON_REQUEST]
 
 
 def outdated(cells: list[Cell], shipped: Leaderboard) -> set[str]:
@@ -94,7 +85,7 @@ def main() -> None:
 
     for table in args.table or TABLES:
         models = models_of(table, args.models, catalog)
-        for words in runs(table, catalog) if models else ():
+        for words in runs(table) if models else ():
             chosen = models if args.models else sorted(outdated(campaign_of(words, models).cells, Leaderboard.read()))
             if not chosen:
                 continue

@@ -38,6 +38,7 @@ def put(
     columns=None,
     data=None,
     revision=1,
+    objective=None,
 ):
     """Folds of ten rows, with the first `right[fold]` of them right; None is a failed fold.
 
@@ -53,7 +54,7 @@ def put(
         DatasetInfo.from_json(data or {}),
         Recipe({"C": 1.0}, search, "none", revision),
         Protocol(5, 1, "flat" if protocol == "flat" else "nested"),
-        Budget(TRIALS[budget]),
+        Budget(TRIALS[budget], objective=objective),
     )
     for fold, n in enumerate(right):
         configs = (Variant(name, "", name) for name in (model, protocol, budget))

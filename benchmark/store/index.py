@@ -22,8 +22,8 @@ class Index:
         self.flawless = {key for key, state in self._stored().items() if state and self.states.get(key) == state}
 
     def add(self, records: Iterable[Record]) -> None:
-        """`records` were read with their predictions."""
-        found = {record.id.key for record in records if record.outcome.flawless} & self.states.keys()
+        """Only those with predictions count. A leaderboard's row has none, and may have a failed cell's key."""
+        found = {r.id.key for r in records if r.predictions and r.outcome.flawless} & self.states.keys()
         if not found <= self.flawless:
             self.flawless |= found
             cells = {key: self.states[key] for key in self.flawless}

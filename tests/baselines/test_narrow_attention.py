@@ -29,7 +29,7 @@ def test_a_network_learns_what_it_does_with_the_librarys_attention(name, recipe_
     ours = recipe.build({"epochs": 2}, 0).fit(X, X[:, 0] > 0).predict_proba(X)
     assert calls
     calls.clear()
-    monkeypatch.setattr(narrow_attention, "MAX_HEAD_WIDTH", 0)
+    monkeypatch.setattr(narrow_attention, "MAX_TOKENS", 0)
     plain = recipe.build({"epochs": 2}, 0).fit(X, X[:, 0] > 0).predict_proba(X)
     assert not calls
     np.testing.assert_allclose(ours, plain, atol=1e-3)

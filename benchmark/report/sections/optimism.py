@@ -32,6 +32,7 @@ def optimism(
         both = a.merge(b[[*TEST_FOLD, "last_fold", "value"]], on=[*TEST_FOLD, "last_fold"], suffixes=("", "_honest"))
         if both.empty:
             continue
+        both = ranked_if_any(both)
         means = both.groupby(["model", "dataset"]).agg(
             flat=("value", "mean"), honest=("value_honest", "mean"), key=("key", "first")
         )
@@ -56,6 +57,12 @@ def optimism(
         yield verdict, Section(title, parts, folded=True)
 
 
+def ranked_if_any(rows: pd.DataFrame) -> pd.DataFrame:
+    """A mean over datasets leaves out those that are only shown, unless there are no others."""
+    is_ranked = rows["unranked"] == ""
+    return rows[is_ranked] if is_ranked.any() else rows
+
+
 def interval_text(difference: MeanDifference, scale: Scale) -> str:
     return "" if math.isnan(difference.low) else f"{scale.text(difference.low)} to {scale.text(difference.high)}"
 
@@ -67,8 +74,12 @@ def _verdict(numbers: pd.DataFrame, scale: Scale, alpha: float) -> str:
         f"{len(gaps)} pairs of model and dataset, and raises it in {(gaps.round(12) > 0).sum()} of them."
     )
     by_dataset = gaps.groupby(numbers["dataset"]).mean()
-    if interval := interval_text(MeanDifference.of(by_dataset, alpha), scale):
-        verdict += f" Over the {len(by_dataset)} datasets, the {100 * (1 - alpha):g}% interval is {interval}."
+    overall = MeanDifference.of(by_dataset, alpha)
+    if interval := interval_text(overall, scale):
+        verdict += (
+            f" With each of the {len(by_dataset)} datasets counted once, the change is {scale.text(overall.mean)} "
+            f"({100 * (1 - alpha):g}% interval {interval})."
+        )
     return verdict
 
 

@@ -11,9 +11,9 @@ from benchmark.report.document import Chart, Part, Section, Table, as_text, whol
 from benchmark.report.drawing import plots
 from benchmark.report.drawing.figures import drawable
 from benchmark.report.score_matrix import Scale, file_stem
-from benchmark.report.sections.optimism import TEST_FOLD, interval_text, optimism
+from benchmark.report.sections.optimism import TEST_FOLD, interval_text, optimism, ranked_if_any
 from benchmark.report.sources import measured
-from benchmark.specs.metrics import headline
+from benchmark.specs.metrics import MAIN_METRIC, METRICS, headline
 from benchmark.specs.records import Record
 from benchmark.stats.paired import MeanDifference
 
@@ -26,10 +26,8 @@ def tuning(scores: pd.DataFrame, records: dict[str, Record], alpha: float) -> tu
     verdicts: dict[str, list[str]] = {}
     sections: list[Part] = []
     for (task, regime), every_row in scores[~scores["superseded"]].groupby(["task", "regime"]):
-        metric = headline(regime, task)
+        metric = _tuned_metric(every_row, records) or headline(regime, task)
         rows, scale = measured.counted(every_row, metric), Scale.of(metric)
-        if (is_ranked := rows["unranked"] == "").any():
-            rows = rows[is_ranked]
         for _, alike in rows[rows["trials"] > 0].groupby("budget"):
             for verdict, section in optimism(alike, records, scale, alpha):
                 verdicts[section.title] = [verdict]
@@ -39,6 +37,13 @@ def tuning(scores: pd.DataFrame, records: dict[str, Record], alpha: float) -> tu
     return verdicts, Section("Tuning", sections)
 
 
+def _tuned_metric(rows: pd.DataFrame, records: dict[str, Record]) -> str | None:
+    """The objective of all the tuned cells, if they have the same one and more of it is better."""
+    tuned = (records[key] for key in rows.loc[rows["trials"] > 0, "key"].unique())
+    objectives = {record.setup.budget.objective or MAIN_METRIC[record.id.task] for record in tuned}
+    return next((name for name in objectives if len(objectives) == 1 and METRICS[name].higher_is_better), None)
+
+
 def _by_trials(rows: pd.DataFrame, records: dict[str, Record], scale: Scale, alpha: float) -> Iterator[Section]:
     first_cells = rows.groupby("budget")["key"].first()
     trials = first_cells.map(lambda key: records[key].setup.budget.trials)
@@ -46,6 +51,7 @@ def _by_trials(rows: pd.DataFrame, records: dict[str, Record], scale: Scale, alp
         return
     budgets = trials.sort_values(kind="stable").index
     rows = rows[rows["model"].isin(rows.loc[rows["trials"] > 0, "model"])]
+    rows = ranked_if_any(rows[rows.groupby("dataset")["budget"].transform("nunique") == len(budgets)])
     folds = rows.pivot(index=TEST_FOLD, columns="budget", values="value").reindex(columns=budgets).dropna()
     if folds.empty:
         return

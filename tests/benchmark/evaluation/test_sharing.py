@@ -95,6 +95,8 @@ def test_refits_follow_other_labels(rng):
         ("knn", {"metric": "cosine"}),
         ("knn", {"p": 3}),
         ("lightgbm", {"class_weight": "balanced"}),
+        ("lightgbm", {"application": "multiclassova"}),
+        ("catboost", {"border_count": None}),
         ("xgboost", {"tree_method": "exact"}),
         ("catboost", {"feature_border_type": "Uniform"}),
     ],
@@ -131,6 +133,13 @@ def test_trees_follow_other_labels_and_bin_once_for_the_same(rng, name):
         np.testing.assert_allclose(fast.predict(), Fitted(recipe, {"learning_rate": rate}, 0, each).predict())
         sizes.append(shared.size)
     assert len(set(sizes)) == 1
+
+
+@pytest.mark.parametrize("name", ["lightgbm", "xgboost"])
+def test_trees_take_training_rows_of_one_class(rng, name):
+    recipe = parsed(name).recipe
+    fold = Fold.prepare(table(rng, "classification", 20), SPLIT, recipe.preprocessing)
+    assert (SharedFold(lambda: fold).fitted(recipe, {}, 0, labels=np.full(45, 2)).predict() == 2).all()
 
 
 def test_settings_that_were_tried_before_are_not_fitted_again(bench, monkeypatch):

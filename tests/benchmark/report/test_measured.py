@@ -49,12 +49,12 @@ def test_accuracy_by_trials_takes_the_folds_that_every_budget_has(tmp_path):
     assert list(row[["0 trials, default", "8 trials, quick", "150 trials, paper", "datasets"]]) == [0.5, 0.7, 0.6, 1]
 
 
-def test_on_the_wide_collection_tuning_is_judged_by_auc_on_the_ranked_sets(tmp_path):
+def test_tuning_is_judged_by_its_objective_on_the_ranked_sets(tmp_path):
     for gain, (dataset, leak) in enumerate([("p", ""), ("q", ""), ("r", ""), ("s", ""), ("t", ""), ("u", "It leaks.")]):
         data = {"rows": 40 * (gain + 1), "columns": 500, "leak": leak}
         for protocol, budget, right in ("cv5", "default", 2), ("cv5", "quick", 2 + gain), ("flat", "quick", 2 + gain):
             folds = (right + (protocol == "flat") * gain // 2,) * 2
-            put(tmp_path, dataset, "a", folds, protocol=protocol, budget=budget, regime="wide", data=data)
+            put(tmp_path, dataset, "a", folds, protocol=protocol, budget=budget, data=data, objective="auc")
     document = document_of(tmp_path)
     trials = only(document, "trials")
     assert "test AUC" in trials.title
@@ -62,7 +62,7 @@ def test_on_the_wide_collection_tuning_is_judged_by_auc_on_the_ranked_sets(tmp_p
     expected = [5, 0.2, 0.003676, 0.396324]
     assert list(trials.numbers.iloc[0][["datasets", "gain", "gain_low", "gain_high"]]) == pytest.approx(expected, 1e-3)
     assert "changes AUC by 0.080 on average" in verdict(document)
-    assert "Over the 5 datasets, the 95% interval is -0.024 to 0.184." in verdict(document)
+    assert "5 datasets counted once, the change is 0.080 (95% interval -0.024 to 0.184)." in verdict(document)
     (points, _) = only(document, "optimism", Chart).draw().axes[0].lines
     np.testing.assert_allclose(points.get_xydata(), [[40, 0], [80, 0], [120, 0.1], [160, 0.1], [200, 0.2]], atol=1e-9)
 

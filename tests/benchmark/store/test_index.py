@@ -7,6 +7,7 @@ import pytest
 
 from benchmark.execution import runner
 from benchmark.specs.options import Options
+from benchmark.specs.records import Outcome, Record, Status
 from benchmark.store import cells as store_module
 from benchmark.store import index
 from benchmark.store.cells import Store
@@ -67,6 +68,13 @@ def test_an_index_that_cannot_be_used_is_written_again(bench, store, content):
     assert not Index(store).flawless
     runner.run(bench.cells(*WORDS), store, Options())
     assert len(Index(store).flawless) == 10
+
+
+def test_a_leaderboards_row_does_not_vouch_for_a_failed_cell_with_its_key(bench):
+    cell, store = bench.cells(*WORDS)[0], Store(bench.results)
+    store.write(Record(cell.id, cell.setup, Outcome(Status.TIMEOUT)))
+    Index(store).add([Record(cell.id, cell.setup, Outcome(Status.OK), shipped_scores={"accuracy": 1.0})])
+    assert not Index(store).flawless
 
 
 def test_status_imports_no_heavy_library(store):
