@@ -100,7 +100,8 @@ def _plot(numbers: pd.DataFrame, scale: Scale) -> Figure:
     figure, axes = plots.canvas(4.8, 3.0)
     by_model = numbers.dropna(subset="rows").groupby("model")
     for (_, points), style in zip(by_model, plots.line_styles(), strict=False):
-        axes.plot(points["rows"], scale.factor * points["overstatement"], **style | {"linestyle": ""})
+        style["linestyle"] = ""
+        axes.plot(points["rows"], scale.factor * points["overstatement"], **style)
     plots.legend(axes, list(axes.lines), by_model.groups)
     axes.axhline(0, color="0.6", linewidth=0.8, zorder=0)
     plots.log_scale(axes, axes.xaxis)

@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 
+import numpy as np
 import pytest
 
 from benchmark.config.catalog import Catalog
@@ -34,6 +35,30 @@ def test_every_cheap_model_has_every_fold_of_every_wide_set(records):
     for name in Catalog().file("suite", "cheap")["models"]:
         n_sets = 72 if parsed(name, "regression").recipe.estimator else 60
         assert len(folds[name]) >= 15 * n_sets, name
+
+
+def sampled_sets():
+    return Catalog().compose("run", ["experiment=leaderboard_sample"]).values["datasets"]
+
+
+def test_the_sample_is_drawn_by_seed_from_each_field_in_turn():
+    catalog, fields, rng = Catalog(), defaultdict(list), np.random.default_rng(0)
+    for name in (name for name in catalog.names("dataset") if name.startswith("wide/")):
+        file = catalog.file("dataset", name)
+        if file["task"] == "classification" and not file.get("leak"):
+            fields[file["field"]].append(name.removeprefix("wide/"))
+    shuffled = [rng.permutation(fields[field]).tolist() for field in rng.permutation(sorted(fields))]
+    in_turn = sorted((place, i, name) for i, names in enumerate(shuffled) for place, name in enumerate(names))
+    assert sampled_sets() == sorted(name for _, _, name in in_turn[:16])
+
+
+def test_the_sample_has_a_score_on_every_fold_for_every_model_but_those_that_the_manual_names(records):
+    folds = defaultdict(set)
+    for record in (r for r in records if (r.id.regime, r.id.protocol.name) == ("wide", "nested_5x5") and r.scores):
+        folds[record.id.model.name].add((record.id.dataset.name, record.id.fold))
+    expected = {(name, fold) for name in sampled_sets() for fold in range(5)}
+    lacking = {name for name in Catalog().names("model") if folds[name] != expected}
+    assert lacking == {"dynatab_authors", "tabpfn_v1", "tabpfn_v2"}
 
 
 def test_a_seeded_sample_run_again_gives_the_shipped_scores(records, bench, mirror):
