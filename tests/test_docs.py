@@ -109,7 +109,10 @@ def test_shell_examples_run(block, reader, lacking):
     typed = list(commands(with_few_permutations(block)))
     assert typed
     # tests/benchmark/report/test_paper.py runs this one, which takes most of a minute.
-    for words in (words for words in typed if words != ["report", "source=paper"]):
+    elsewhere = [["report", "source=paper"]]
+    if len(typed) > 1:  # likewise this one, which the leaderboard's page has as a block of its own
+        elsewhere.append(["report", "source=leaderboard"])
+    for words in (words for words in typed if words not in elsewhere):
         for argv in offline(*words):
             code = reader.call(*argv)
             if "fetch" in argv:
