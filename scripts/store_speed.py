@@ -1,6 +1,7 @@
 """Starting and reporting on a synthetic store with the paper's 8,280 cells, beside the code of commit 6e73849.
 
-The cells hold random predictions of copies of one model file. Run it in a clone that has that commit.
+The cells hold random predictions of copies of one model file. Run it in a clone that has that commit. It installs one
+small package for that commit, into a temporary folder.
 """
 
 import compileall
@@ -53,6 +54,8 @@ def main() -> None:
         conf, before, ours, theirs = (Path(name, part) for part in ("conf", "before", "ours", "theirs"))
         subprocess.run(["git", "clone", "--quiet", "--no-checkout", CONF.parent, before], check=True)
         subprocess.run(["git", "checkout", "--quiet", REFERENCE_COMMIT], cwd=before, check=True)
+        pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", str(before)]
+        subprocess.run([*pip, "pooch==1.9.0"], check=True)  # which only that commit needs
         (conf / "model").mkdir(parents=True)
         for number in range(MODELS):
             shutil.copy(before / "conf" / "model" / "knn.yaml", conf / "model" / f"copy_{number}.yaml")
