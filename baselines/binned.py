@@ -5,7 +5,7 @@ vouch for. See docs/models.md.
 """
 
 from collections import OrderedDict
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -32,14 +32,12 @@ class BinnedRows:
         """Roughly: on few rows, the edges of the bins take about as much room as the values."""
         return self._X.nbytes * (1 + len(self._made))
 
-    def binned(
-        self, make: Callable[[np.ndarray], Any], y: np.ndarray, params: dict[str, Any], ignored: Collection[str]
-    ) -> Any:
-        """What `make` gives for these rows. `ignored` names the parameters that cannot change it."""
+    def binned(self, make: Callable[[np.ndarray], Any], y: np.ndarray, binning: dict[str, Any]) -> Any:
+        """What `make` gives for these rows. `binning` has every parameter that can change it."""
         if y.tobytes() != self._labels:
             self._labels = y.tobytes()
             self._made.clear()
-        key = repr({name: value for name, value in params.items() if name not in ignored})
+        key = repr(binning)
         self._made[key] = self._made.pop(key) if key in self._made else make(self._X)
         if len(self._made) > MAX_BINNINGS:
             self._made.popitem(last=False)
@@ -85,7 +83,8 @@ class _LightGBM(_OnBins):
 
         params = self.model.get_params() | self._objective(y, "regression", "binary", "multiclass")
         del params["class_weight"], params["importance_type"]
-        data = rows.binned(lambda X: library.Dataset(X, y, params=params).construct(), y, params, self.IGNORED)
+        binning = {name: value for name, value in params.items() if name not in self.IGNORED}
+        data = rows.binned(lambda X: library.Dataset(X, y, params=params).construct(), y, binning)
         self.booster_ = library.train(params, data, keep_training_booster=True)  # or it is written out and read again
         return self
 
@@ -100,7 +99,7 @@ class _XGBoost(_OnBins):
         params = self.model.get_xgb_params()
         params |= self._objective(y, "reg:squarederror", "binary:logistic", "multi:softprob")
         binning = {"max_bin": self.model.max_bin, "nthread": self.model.n_jobs}
-        data = rows.binned(lambda X: library.QuantileDMatrix(X, y, **binning), y, binning, ())
+        data = rows.binned(lambda X: library.QuantileDMatrix(X, y, **binning), y, binning)
         self.booster_ = library.train(params, data, self.model.get_num_boosting_rounds())
         return self
 
@@ -119,7 +118,7 @@ class _CatBoost(_OnBins):
             pool.quantize(**binning)
             return pool
 
-        self.model.fit(rows.binned(quantized, y, binning, ()))
+        self.model.fit(rows.binned(quantized, y, binning))
         return self
 
     def _outputs(self, X: np.ndarray) -> np.ndarray:

@@ -29,9 +29,10 @@ class LassoClassifier(ClassifierMixin, BaseEstimator):
         if not 0 < self.C < np.inf:
             raise ValueError(f"C must be above 0 and finite, not {self.C}.")
         table = self._checked(X, reset=True)
-        binary = LogisticRegression(l1_ratio=1.0, solver="liblinear", **self.get_params())
         if isinstance(table, np.ndarray) and len(table) <= MAX_WIDE_ROWS and table.shape[1] > len(table):
             binary = WideLasso(self.C, self.max_iter)
+        else:
+            binary = LogisticRegression(l1_ratio=1.0, solver="liblinear", **self.get_params())
         self.model_ = OneVsRestClassifier(binary).fit(table, y)
         self.classes_ = self.model_.classes_
         self.coef_ = np.vstack([each.coef_ for each in self.model_.estimators_])

@@ -74,8 +74,8 @@ def _seconds_of_a_shuffle(check: Check, work: Work, estimates: Estimates) -> flo
     as_a_cell = estimates.seconds(work)
     least = SMALLEST_FIT_SECONDS * (1 + work.likely_tuning_fits(work.trials))
     shares_folds = check.keeps_folds or not check.cell.setup.classes
-    steps = check.cell.recipe.in_two_steps({}, 0, work.columns)
-    if not (shares_folds and steps and getattr(steps.transformer, "gives_n_by_n", False)):
+    steps = check.cell.recipe.in_two_steps({}, 0, work.columns) if shares_folds else None
+    if not (steps and getattr(steps.transformer, "gives_n_by_n", False)):
         return max(as_a_cell, least)
     in_row_space = estimates.seconds(replace(work, columns=min(work.rows, work.columns)))
     # Inner folds are stratified, so they change with the labels, and each is reduced again.

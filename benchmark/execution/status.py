@@ -22,12 +22,12 @@ def status(store: Store) -> Iterator[str]:
     damage: list[Exception] = []
     flawless = Index(store).flawless
     records = {record.id.key: record for record in store.records(damage.append, except_keys=flawless)}
+    flawless |= {key for key, record in records.items() if record.outcome.flawless}
     plans = stored_plans.read_all(store)
     if not (flawless or records or plans or damage):
         raise UserError(f"{store.root} holds no run. Check results_dir, or use dynatab-bench run.")
     entries = {entry.key: entry for plan in plans for entry in plan.entries}
     # A cell with a failure may be running again. Of cells that share a claim, one runs.
-    flawless |= {key for key, record in records.items() if record.outcome.flawless}
     open_ = [entry for key, entry in entries.items() if key not in flawless]
     claims = {entry.claim: entry for entry in reversed(open_)}
     running = {entry.key: entry for claim, entry in claims.items() if is_claimed(store.root / claim)}

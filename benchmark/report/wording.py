@@ -21,5 +21,10 @@ def method(setup: Setup) -> str:
     return f"{repeats}{protocol.folds}-fold cross-validation, {tuning}"
 
 
+def confidence(alpha: float) -> str:
+    """Of an interval, such as "95%"."""
+    return f"{100 * (1 - alpha):g}%"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

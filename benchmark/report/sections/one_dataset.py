@@ -10,6 +10,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from benchmark.data.dataset import CLASSIFICATION
+from benchmark.report import wording
 from benchmark.report.document import Chart, Format, Part, Section, Table, listed, three_digits, whole
 from benchmark.report.drawing import plots
 from benchmark.report.score_matrix import ScoreMatrix, file_stem
@@ -71,7 +72,7 @@ class OneDataset:
 
     @property
     def level(self) -> str:
-        return f"{100 * (1 - self.alpha):g}%"
+        return wording.confidence(self.alpha)
 
     @property
     def metric(self) -> str:

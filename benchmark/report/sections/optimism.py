@@ -8,6 +8,7 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import Figure
 
+from benchmark.report import wording
 from benchmark.report.document import Chart, Part, Section, Table, as_text
 from benchmark.report.drawing import plots
 from benchmark.report.drawing.figures import drawable
@@ -78,7 +79,7 @@ def _verdict(numbers: pd.DataFrame, scale: Scale, alpha: float) -> str:
     if interval := interval_text(overall, scale):
         verdict += (
             f" With each of the {len(by_dataset)} datasets counted once, the change is {scale.text(overall.mean)} "
-            f"({100 * (1 - alpha):g}% interval {interval})."
+            f"({wording.confidence(alpha)} interval {interval})."
         )
     return verdict
 
@@ -90,7 +91,7 @@ def _text(gaps: pd.DataFrame, scale: Scale, alpha: float) -> pd.DataFrame:
     if gaps.shape[1] > 1:
         whole = gaps.dropna().iterrows()
         intervals = pd.Series({model: interval_text(MeanDifference.of(row, alpha), scale) for model, row in whole})
-        head = f"{100 * (1 - alpha):g}% interval"
+        head = f"{wording.confidence(alpha)} interval"
         text.insert(text.shape[1], head, intervals.reindex(text.index, fill_value=""), allow_duplicates=True)
     text.insert(0, "model", text.index, allow_duplicates=True)
     return text

@@ -9,6 +9,7 @@ from matplotlib import colormaps
 from matplotlib.colors import BoundaryNorm, ListedColormap, Normalize
 from matplotlib.figure import Figure
 
+from benchmark.report import wording
 from benchmark.report.document import Chart, Part, Section, Source, Table, Tier, two_places, whole
 from benchmark.report.drawing import plots
 from benchmark.report.drawing.cd_diagram import cd_diagram
@@ -102,7 +103,7 @@ def elo_table(standing: Standing) -> Table:
     numbers = elo_ratings(c.dataset_ranks[standing.ranked], c.alpha).rename_axis("model").reset_index()
     note = (
         f"Elo ratings average {MEAN_RATING}, and 400 points more mean odds of 10 to 1 of the better score on a "
-        f"dataset. Low to high is a {100 * (1 - c.alpha):g}% interval over the {len(c.datasets)} datasets."
+        f"dataset. Low to high is a {wording.confidence(c.alpha)} interval over the {len(c.datasets)} datasets."
     )
     return Table.of(
         matrix.source.of_statistics,
@@ -118,8 +119,8 @@ def elo_table(standing: Standing) -> Table:
 def _interval_note(standing: Standing) -> str:
     c = standing.comparison
     note = (
-        f"Low to high is a {100 * (1 - c.alpha):g}% interval of the average rank, from {RESAMPLES} bootstrap samples "
-        f"of the {len(c.datasets)} datasets."
+        f"Low to high is a {wording.confidence(c.alpha)} interval of the average rank, from {RESAMPLES} "
+        f"bootstrap samples of the {len(c.datasets)} datasets."
     )
     return f"{note} With so few, it tends to be too narrow." if len(c.datasets) < 20 else note
 

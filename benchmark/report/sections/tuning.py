@@ -7,6 +7,7 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import Figure
 
+from benchmark.report import wording
 from benchmark.report.document import Chart, Part, Section, Table, as_text, whole
 from benchmark.report.drawing import plots
 from benchmark.report.drawing.figures import drawable
@@ -41,7 +42,10 @@ def _tuned_metric(rows: pd.DataFrame, records: dict[str, Record]) -> str | None:
     """The objective of all the tuned cells, if they have the same one and more of it is better."""
     tuned = (records[key] for key in rows.loc[rows["trials"] > 0, "key"].unique())
     objectives = {record.setup.budget.objective or MAIN_METRIC[record.id.task] for record in tuned}
-    return next((name for name in objectives if len(objectives) == 1 and METRICS[name].higher_is_better), None)
+    if len(objectives) != 1:
+        return None
+    (name,) = objectives
+    return name if METRICS[name].higher_is_better else None
 
 
 def _by_trials(rows: pd.DataFrame, records: dict[str, Record], scale: Scale, alpha: float) -> Iterator[Section]:
@@ -73,7 +77,7 @@ def _by_trials(rows: pd.DataFrame, records: dict[str, Record], scale: Scale, alp
     gains = [MeanDifference.of(gain_by_dataset[model], alpha) for model in numbers["model"]]
     text["gain"] = [scale.text(gain.mean) for gain in gains]
     if any(intervals := [interval_text(gain, scale) for gain in gains]):
-        text[f"{100 * (1 - alpha):g}% interval"] = intervals
+        text[f"{wording.confidence(alpha)} interval"] = intervals
     name, cautions = "trials_" + file_stem(scope.regime, scope.task, scope.protocol), measured.cautions(rows)
     numbers = numbers.assign(protocol=scope.protocol, optimistic=scope.optimistic)
     numbers[["gain", "gain_low", "gain_high"]] = [[gain.mean, gain.low, gain.high] for gain in gains]
