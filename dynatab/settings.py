@@ -109,29 +109,7 @@ class Settings:
 
 def variant_defaults(variant: str, n_rows: int, n_columns: int, regression: bool) -> dict[str, Any]:
     if variant == "paper":
-        narrow = is_narrow(n_rows, n_columns)
-        return {
-            "ensemble": False,
-            "n_patches": None,
-            "max_features": 256,
-            "clip": None,
-            "init_std": 0.1,
-            "input_gain": 1.0,
-            "zero_init": False,
-            "input_dropout": 0.0,
-            "label_smoothing": 0.0,
-            # Interactions are learnt in the backbone, which few rows of many columns would only overfit.
-            "learning_rate": 0.03 if narrow else 0.1,
-            "backbone_rate": 0.2 if narrow else 0.03,
-            "batch_size": 32,
-            "loss": "dfo",
-            "early_stopping": False,
-            "ordering_rows": None,
-            "screening": False,
-            "n_bins": 0,
-            "head_width": None,
-            "linear_share": 0.0,
-        }
+        return _paper_defaults(n_rows, n_columns)
     shared: dict[str, Any] = {
         "ensemble": True,
         "n_patches": 16,
@@ -171,6 +149,34 @@ def variant_defaults(variant: str, n_rows: int, n_columns: int, regression: bool
         "batch_size": 64,
         "early_stopping": False,
     }
+
+
+def _paper_defaults(n_rows: int, n_columns: int) -> dict[str, Any]:
+    shared = {
+        "ensemble": False,
+        "n_patches": None,
+        "max_features": 2048,
+        "clip": None,
+        "init_std": 0.1,
+        "input_gain": 1.0,
+        "zero_init": False,
+        "input_dropout": 0.0,
+        "label_smoothing": 0.0,
+        "loss": "dfo",
+        "early_stopping": False,
+        "ordering_rows": None,
+        "screening": False,
+        "n_bins": 0,
+        "head_width": None,
+        "linear_share": 0.0,
+    }
+    # Interactions are learnt in the backbone, which few rows of many columns would only overfit.
+    if is_narrow(n_rows, n_columns):
+        return shared | {"learning_rate": 0.03, "backbone_rate": 0.2, "batch_size": 32}
+    if n_rows > n_columns:
+        return shared | {"learning_rate": 0.1, "backbone_rate": 0.03, "batch_size": 32}
+    # Small batches take as many steps in fewer epochs, and an epoch over thousands of tokens is slow.
+    return shared | {"learning_rate": 0.1, "backbone_rate": 0.003, "batch_size": 8}
 
 
 def _default_epochs(variant: str, n_rows: int, n_columns: int, steps_per_epoch: int) -> int:

@@ -51,7 +51,7 @@ class Fusion(nn.Module):
         weights = self._patches(gated.flatten(0, 1), self.values_per_column)  # each (tokens, size, d_model)
         x = x if self.bins is None else self.bins(x).flatten(1)
         values = self._patches(x.T, self.values_per_column)  # each (tokens, size, batch)
-        tokens = torch.cat([(v.transpose(1, 2) @ w).transpose(0, 1) for v, w in zip(values, weights, strict=True)], 1)
+        tokens = torch.cat([_embedded(v, w) for v, w in zip(values, weights, strict=True)], dim=1)
         if not self.use_ope:
             return tokens
         return tokens + torch.cat([patch.mean(dim=1) for patch in self._patches(gates)]) * self.position  # Eq. 19
@@ -59,3 +59,10 @@ class Fusion(nn.Module):
     def _patches(self, by_column: Tensor, per_column: int = 1) -> list[Tensor]:
         parts = by_column.split([per_column * size * n for size, n in self.patches.items()])
         return [part.unflatten(0, (-1, per_column * size)) for part, size in zip(parts, self.patches, strict=True)]
+
+
+def _embedded(values: Tensor, weights: Tensor) -> Tensor:
+    """(tokens, size, batch) and (tokens, size, d_model) -> (batch, tokens, d_model)."""
+    if values.shape[1] == 1:  # thousands of matrix products of single numbers would take three times as long
+        return values.permute(2, 0, 1) * weights[:, 0]
+    return (values.transpose(1, 2) @ weights).transpose(0, 1)
