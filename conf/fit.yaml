@@ -4,6 +4,5 @@ defaults:
   - _self_
 
 model_file: null  # null: model.zip in results_dir
-panel: null  # a number of columns: keep only those with the highest F-score
 sensitivity: null  # such as 0.9: save a threshold that finds this share of the class `positive`
 positive: null

@@ -16,6 +16,7 @@ datasets: null  # only these sets of the regime or the collection, such as [colo
 task: null  # classification or regression
 setup: published  # corrected: mend the datasets whose published set-up is flawed
 objective: null  # the metric that tuning optimises; null: accuracy, r2 for regression, and auc in the wide collection
+panel: null  # a number of columns: every fit sees only those with the highest F-score on its training rows
 against: null  # leaderboard: rank the models among the stored ones, on the same folds
 permutations: null  # a number of shuffles of the labels, such as 200: test the best model against chance
 checks:  # the extra fits on a table of your own; see docs/believing.md

@@ -25,7 +25,12 @@ from benchmark.store.leaderboard import Leaderboard
 SAMPLE = "experiment=leaderboard_sample"
 # One of its fits takes minutes, and it is no baseline: docs/findings.md sets it beside `dynatab`.
 ON_REQUEST = "dynatab_authors"
-TABLES = "wide", "sample", "paper"
+# Those of the cheap suite whose tuning on every wide set takes minutes. Each of the others would take an hour or more.
+TUNED = [
+    *("dummy", "ridge", "ridge_cv", "ridge_cv_256", "ridge_rank", "logistic", "lasso", "elastic_net", "svm"),
+    *("kernel_ridge", "pls", "shrunken_centroids", "shrinkage_lda", "naive_bayes", "knn", "decision_tree"),
+]
+TABLES = "wide", "tuned", "sample", "paper"
 
 
 def sample(catalog: Catalog) -> list[str]:
@@ -33,17 +38,20 @@ def sample(catalog: Catalog) -> list[str]:
 
 
 def runs(table: str) -> list[list[str]]:
+    both_tasks = [["collection=wide", f"task={task}"] for task in ("classification", "regression")]
     if table == "wide":
-        return [["collection=wide", f"task={task}"] for task in ("classification", "regression")]
+        return [[*words, "budget=default"] for words in both_tasks]
+    if table == "tuned":
+        return [[*words, "protocol=nested_5x5", "budget=quick"] for words in both_tasks]
     if table == "sample":
         return [[SAMPLE]]
-    return [["regime=hdlss"], ["regime=ldlss"], ["regime=mixed"]]
+    return [[f"regime={regime}", "budget=default"] for regime in ("hdlss", "ldlss", "mixed")]
 
 
 def models_of(table: str, named: list[str], catalog: Catalog) -> list[str]:
     """The slow models run on the sample alone, but for `dynatab` on the paper's own datasets."""
     cheap = catalog.file("suite", "cheap")["models"]
-    members = {"wide": cheap, "sample": catalog.names("model"), "paper": [*cheap, "dynatab"]}[table]
+    members = {"wide": cheap, "tuned": TUNED, "sample": catalog.names("model"), "paper": [*cheap, "dynatab"]}[table]
     return [model for model in named if model in members] if named else [m for m in members if m != ON_REQUEST]
 
 
@@ -70,14 +78,14 @@ def complete(cells: list[Cell], store: Store) -> Iterator[Record]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("models", nargs="*")
-    parser.add_argument("--table", choices=TABLES, action="append", help="default: all three")
+    parser.add_argument("--table", choices=TABLES, action="append", help="default: all four")
     parser.add_argument("--export", action="store_true", help="run nothing")
     parser.add_argument("--store", type=Path, default=Path("results/leaderboard_runs"))
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="a key of run, such as workers")
     args, catalog = parser.parse_args(), Catalog()
     if unknown := set(args.models) - set(catalog.names("model")):
         parser.error(f"conf/model has no {', '.join(sorted(unknown))}")
-    shared = ["budget=default", "device=cpu", f"results_dir={quoted(str(args.store))}", *args.set]
+    shared = ["device=cpu", f"results_dir={quoted(str(args.store))}", *args.set]
 
     def campaign_of(words: list[str], models: list[str]) -> Campaign:
         request = Request([*words, f"suite.models=[{','.join(models)}]", *shared])

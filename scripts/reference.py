@@ -32,11 +32,25 @@ FAST = "suite.models=[dummy,ridge,ridge_cv_256,lasso,dynatab_plus,dynatab,mlp,ra
 # On many rows, the SVM, the lasso and the MLP would double the time.
 TREES = "suite.models=[dummy,ridge,dynatab_plus,dynatab,random_forest,lightgbm,xgboost,catboost]"
 BOTH_CODES = "suite.models=[dynatab,dynatab_authors] budget=default"
+# The classical and linear models whose 150 trials take minutes. Each forest, boosted tree or MLP would take hours.
+SHALLOW = (
+    "suite.models=[dummy,naive_bayes,knn,svm,decision_tree,lasso,ridge,logistic,elastic_net,svm_linear,kernel_ridge,"
+    "pls,shrunken_centroids,shrinkage_lda]"
+)
+BOTH_PROTOCOLS = "protocol=nested_5x5,flat"
+STEPS = f"""\
+regime=hdlss model=dynatab budget=default
+-m regime=hdlss model=dynatab budget=default model.classification.max_features=256,null
+regime=hdlss model=dynatab budget=default model.classification.d_model=128 +model.classification.n_heads=4
+-m regime=hdlss model=dynatab budget=quick {BOTH_PROTOCOLS}"""
 # Each line of a part is one run.
 PARTS = {
     "hdlss_defaults": "regime=hdlss suite=all budget=default",
     "hdlss_tuned": "regime=hdlss suite=core budget=quick",
-    "optimism": "-m dataset=hdlss/colon suite.models=[dynatab_plus,lasso,svm] protocol=nested_5x5,flat budget=paper",
+    "hdlss_150": f"regime=hdlss {SHALLOW} budget=default\n-m regime=hdlss {SHALLOW} budget=paper {BOTH_PROTOCOLS}",
+    "steps": STEPS,
+    "optimism": f"-m collection=wide suite.models=[logistic,lasso,knn] budget=quick {BOTH_PROTOCOLS}",
+    "same_columns": "regime=hdlss suite=paper budget=default panel=2048",
     "regression": f"-m task=regression regime=hdlss,mixed {CORE_AND_TREES} budget=default",
     "hdhss": f"dataset=hdhss/fashion_mnist {CORE_AND_TREES} budget=default\nregime=hdhss {FAST} budget=default",
     "ldhss": f"regime=ldhss {TREES} budget=default",
@@ -44,8 +58,8 @@ PARTS = {
     "table_a3": "experiment=table_a3_pima dataset=ldlss/pima",
 } | {regime: f"regime={regime} {CORE_AND_TREES} budget=default" for regime in ["ldlss", "mixed"]}
 
-TABLES = r"(table|audit|t_tests)_.*(?<!balanced)_(accuracy|r2)\.md|(optimism_.*|gaps)\.md"
-FIGURES = r"(cd(?!_top)|time)_.*(?<!balanced)_(accuracy|r2)\.png"
+TABLES = r"(table|audit|t_tests)_.*(?<!balanced)_(accuracy|r2)\.md|(optimism_.*|trials_.*|gaps)\.md"
+FIGURES = r"(cd(?!_top)|time)_.*(?<!balanced)_(accuracy|r2)\.png|optimism_.*\.png"
 # Bookkeeping, which would double the file. gaps.md has the reasons.
 DROPPED = ["key", "reason", "model_label", "folds_per_seed", "superseded", "peak_memory_mb", "warnings"]
 

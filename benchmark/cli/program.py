@@ -55,6 +55,7 @@ RUN_HELP = f"""{DATA_HELP}\
   protocol=cv5          nested_5x5, cv5, repeated_3x5, repeated_5x5 or flat (default: by regime)
   budget=quick          default (no tuning), smoke (2 trials), quick (8) or paper (150)
   objective=auc         the metric that tuning optimises (default: accuracy or r2; auc in the wide collection)
+  panel=256             every model sees only this many columns, chosen on its training rows
   against=leaderboard   rank the models among the stored ones, on the same folds
   permutations=200      test the best model against shuffled labels
   dataset.batch=COLUMN  dataset.covariates=[age,sex]  dataset.transform=log_cpm    for a file of your own

@@ -36,6 +36,7 @@ class FitJob:
         panel, sensitivity, positive = (job.values.pop(key) for key in ("panel", "sensitivity", "positive"))
         self.options = FinalOptions(job.values["retry"] == "failed", panel, sensitivity, _text(positive))
         del job.values["model_file"]
+        job.values["panel"] = None  # the options hold it, as the saved model lists its panel
         if job.values["permutations"] is not None:
             raise UserError("fit reports no score, so permutations is only for run.")
         for key in job.typed_keys:

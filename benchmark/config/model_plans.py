@@ -72,8 +72,10 @@ class Models:
                 planned = _planned(choice.name, "", model, _unsupported(choice.name, model, dataset))
         except UserError as error:
             raise UserError(f"model {choice.name}: {error}") from None
-        rows, recipe = dataset.info.rows or 0, planned.model.recipe
-        if dataset.info.groups and not planned.obstacle and uses_groups(recipe, rows, dataset.encoded_columns):
+        rows, columns = dataset.info.rows or 0, dataset.encoded_columns
+        if panel := job.values["panel"]:
+            planned, columns = _on_panel(planned, panel), min(columns, panel)
+        if dataset.info.groups and not planned.obstacle and uses_groups(planned.model.recipe, rows, columns):
             return replace(planned, grouped_fit=True)
         return planned
 
@@ -114,6 +116,14 @@ class Models:
 
 def _planned(name: str, overrides: str, model: Model, obstacle: Outcome | None) -> PlannedModel:
     return PlannedModel(Variant(name, overrides, fingerprint(model.recipe.to_json())), model, obstacle)
+
+
+def _on_panel(planned: PlannedModel, panel: int) -> PlannedModel:
+    model, overrides = planned.model, ", ".join(filter(None, [planned.id.overrides, f"panel={panel}"]))
+    model = replace(
+        model, recipe=replace(model.recipe, panel=panel), max_columns=min(model.max_columns or panel, panel)
+    )
+    return _planned(planned.id.name, overrides, model, planned.obstacle)
 
 
 def _unsupported(name: str, model: Model, dataset: PlannedDataset) -> Outcome | None:

@@ -58,6 +58,8 @@ class Planner:
         require_number("seed", values["seed"], 0)
         if values["seed"] >= 2**31:
             raise UserError(f"seed must be below {2**31}.")
+        if values["panel"] is not None:
+            require_number("panel", values["panel"], 1)
         if values["objective"] is not None:
             require_one_of("objective", values["objective"], METRICS)
         if values["against"] is not None:
@@ -83,7 +85,7 @@ class Planner:
     def _control(self, job: Composed, models: list[ModelChoice], datasets: list[PlannedDataset]) -> list[ModelChoice]:
         """The model that a suite adds where one of its own sees only some of a dataset's columns."""
         name = job.values["suite"].get("control")
-        if not name or job.values["ablation"] is not None or self._models.are_named(job):
+        if not name or job.values["ablation"] is not None or job.values["panel"] or self._models.are_named(job):
             return []
         require_one_of("suite.control", name, self._catalog.names("model"))
         if any(model.name == name for model in models):
@@ -95,7 +97,7 @@ class Planner:
         """Of a model as its file has it, on the job's folds."""
         values = {key: value for key, value in job.values.items() if key != "model"}
         plain = Composed(
-            values | {"budget": self._catalog.file("budget", "default")},
+            values | {"budget": self._catalog.file("budget", "default"), "panel": None},
             job.choices | {"model": None, "budget": "default"},
             [key for key in job.typed_keys if not key.startswith("model.")],
         )

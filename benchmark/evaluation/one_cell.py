@@ -81,7 +81,7 @@ def tuned_on(
     shared: dict[bytes, SharedFold] = {}
 
     def prepared(split: Split) -> Fold:
-        return panel_of(Fold.prepare(dataset, split, cell.recipe.preprocessing), panel)
+        return panel_of(Fold.prepare(dataset, split, cell.recipe.preprocessing), panel or cell.recipe.panel)
 
     def fit(params: Parameters, split: Split) -> Fitted:
         if not supervision.cache:
@@ -147,7 +147,7 @@ def _refit(
     split = cell.protocol.outer_splits(dataset, cell.id.seed, cell.id.repeat)[cell.id.fold]
     supervision.begins(None)
     try:
-        fold = Fold.prepare(dataset, split, cell.recipe.preprocessing)
+        fold = panel_of(Fold.prepare(dataset, split, cell.recipe.preprocessing), cell.recipe.panel)
         start, processor_start = time.perf_counter(), time.process_time()
         fitted = Fitted(cell.recipe, outcome.params, cell.id.seed, fold)
         fit_end, processor_end = time.perf_counter(), time.process_time()

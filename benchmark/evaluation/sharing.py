@@ -16,6 +16,7 @@ from sklearn.base import clone
 
 from benchmark.data.dataset import Dataset
 from benchmark.evaluation.fitting import Fitted, Fold
+from benchmark.evaluation.panels import panel_of
 from benchmark.specs.protocol import Split
 from benchmark.specs.recipe import Recipe
 from benchmark.specs.search_space import Parameters
@@ -81,9 +82,9 @@ class Refits:
     cache: bool = True
 
     def fitted(self, dataset: Dataset, split: Split, params: Parameters) -> Fitted:
-        preprocessing = self.recipe.preprocessing
-        if not self.cache:
-            return Fitted(self.recipe, params, self.seed, Fold.prepare(dataset, split, preprocessing))
+        preprocessing, panel = self.recipe.preprocessing, self.recipe.panel
+        if panel or not self.cache:  # a panel is chosen by the labels, so other labels cannot share it
+            return Fitted(self.recipe, params, self.seed, panel_of(Fold.prepare(dataset, split, preprocessing), panel))
         key = self.checksum, preprocessing, split.train.tobytes(), split.test.tobytes()
         fold = _splits.pop(key, None) or SharedFold(lambda: Fold.prepare(dataset, split, preprocessing))
         while len(_splits) > MAX_SPLITS or sum(other.size for other in _splits.values()) > MAX_BYTES:

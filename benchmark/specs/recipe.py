@@ -39,24 +39,29 @@ class Recipe:
     preprocessing: str
     revision: int
     code: OwnCode | None = None
+    panel: int | None = None  # each fit sees only this many columns, chosen on its training rows
     # The dotted name of the function behind `in_two_steps`. It only saves time, so it is neither stored nor in a key.
     shares: str | None = field(default=None, compare=False)
 
     def to_json(self) -> dict[str, object]:
         """Also what a cell's key covers."""
-        stored = {
+        stored: dict[str, object] = {
             "estimator": self.estimator,
             "search": {"entries": self.search.entries},
             "preprocessing": self.preprocessing,
             "revision": self.revision,
         }
-        return stored | {"code": self.code.digest} if self.code else stored
+        if self.code:
+            stored["code"] = self.code.digest
+        if self.panel:
+            stored["panel"] = self.panel
+        return stored
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
         code = OwnCode(stored["code"]) if "code" in stored else None
         search = SearchSpace(stored["search"]["entries"])
-        return cls(stored["estimator"], search, stored["preprocessing"], stored["revision"], code)
+        return cls(stored["estimator"], search, stored["preprocessing"], stored["revision"], code, stored.get("panel"))
 
     @property
     def targets(self) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-# ridge_cv on the columns that the token networks see. It shows what that cap alone costs.
+# ridge_cv on the columns that the baselines' token networks see. It shows what that cap alone costs.
 label: Ridge CV 256
 revision: 1
 preprocessing: standardize

@@ -1,3 +1,3 @@
 # What runs in minutes on a laptop.
 models: [dummy, ridge, lasso, svm, dynatab_plus, dynatab, mlp, random_forest, lightgbm]
-control: ridge_cv_256  # joins them where one sees only some columns, to show what that alone costs
+control: ridge_cv_2048  # joins them where one sees only some columns, to show what that alone costs

@@ -7,4 +7,4 @@ models: [
   tab_transformer, ft_transformer, autoint, saint, trompt, mambular, mambattention, mambatab, tabularnn,
   tabr, modern_nca, tabpfn_v1, tabpfn_v2,
 ]
-control: ridge_cv_256  # joins them where one sees only some columns, to show what that alone costs
+control: ridge_cv_256  # joins them where some see only 256 columns, to show what that alone costs

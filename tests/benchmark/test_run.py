@@ -155,7 +155,8 @@ def test_a_suite_adds_ridge_on_the_same_columns_where_a_model_sees_only_some(ben
         data = bench.table(rng.normal(size=(30, n_columns)), np.arange(30) % 2)
         return {cell.id.model.name: cell.setup.reduced_to for cell in bench.cells(*data, *words)}
 
-    assert models(3000)["ridge_cv_256"] == 256
-    assert "ridge_cv_256" not in models(200)
-    assert "ridge_cv_256" not in models(3000, "suite.control=null")
+    assert models(3000)["ridge_cv_2048"] == models(3000)["dynatab"] == 2048
+    assert "ridge_cv_2048" not in models(2000)
+    assert "ridge_cv_2048" not in models(3000, "suite.control=null")
+    assert "ridge_cv_2048" not in models(3000, "panel=100")
     assert set(models(3000, "suite.models=[ridge,dynatab]")) == {"ridge", "dynatab"}

@@ -66,7 +66,7 @@ def from_store(contents: Contents, options: ReportOptions, only_keys: Collection
     ]
     document = build.document(
         measured.source_of(scores),
-        sorted(report.comparisons, key=lambda each: -len(each.main.comparison.datasets)),  # the most telling first
+        sorted(report.comparisons, key=_size, reverse=True),  # the most telling first
         options,
         sections,
         title=_title(scores),
@@ -76,6 +76,10 @@ def from_store(contents: Contents, options: ReportOptions, only_keys: Collection
         warnings=[*contents.warnings(), *dict.fromkeys(each for detail in report.details for each in detail.warnings)],
     )
     return replace(document, files=files_of(report.details))
+
+
+def _size(ranked: build.Ranked) -> tuple[int, int]:
+    return len(ranked.main.comparison.datasets), len(ranked.main.comparison.ranks)
 
 
 def _title(scores: pd.DataFrame) -> str:

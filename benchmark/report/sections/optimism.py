@@ -26,10 +26,9 @@ def optimism(
 ) -> Iterator[tuple[str, Section]]:
     """A verdict and a section for each pair of protocols. `rows` are the tuned ones of one regime, task and budget."""
     regime, task, budget = rows.iloc[0][["regime", "task", "budget"]]
-    rows = rows.assign(last_fold=rows.groupby(["protocol", "dataset"])["fold"].transform("max"))
+    rows = with_last_fold(rows)
     flat, honest = (rows[rows["optimistic"] == value].groupby("protocol") for value in (True, False))
     for (flat_name, a), (honest_name, b) in itertools.product(flat, honest):
-        # With as many folds, the same seed and repeat give the same test rows.
         both = a.merge(b[[*TEST_FOLD, "last_fold", "value"]], on=[*TEST_FOLD, "last_fold"], suffixes=("", "_honest"))
         if both.empty:
             continue
@@ -56,6 +55,11 @@ def optimism(
             caption = f"Each point is one model on one dataset: {flat_name} (OPTIMISTIC) minus {honest_name}."
             parts.append(Chart(source, name, title, caption, partial(_plot, numbers, scale), cautions))
         yield verdict, Section(title, parts, folded=True)
+
+
+def with_last_fold(rows: pd.DataFrame) -> pd.DataFrame:
+    """Two protocols with as many folds have the same test rows for the same seed, repeat and fold."""
+    return rows.assign(last_fold=rows.groupby(["protocol", "dataset"])["fold"].transform("max"))
 
 
 def ranked_if_any(rows: pd.DataFrame) -> pd.DataFrame:

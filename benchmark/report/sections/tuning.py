@@ -12,7 +12,7 @@ from benchmark.report.document import Chart, Part, Section, Table, as_text, whol
 from benchmark.report.drawing import plots
 from benchmark.report.drawing.figures import drawable
 from benchmark.report.score_matrix import Scale, file_stem
-from benchmark.report.sections.optimism import TEST_FOLD, interval_text, optimism, ranked_if_any
+from benchmark.report.sections.optimism import TEST_FOLD, interval_text, optimism, ranked_if_any, with_last_fold
 from benchmark.report.sources import measured
 from benchmark.specs.metrics import MAIN_METRIC, METRICS, headline
 from benchmark.specs.records import Record
@@ -33,8 +33,8 @@ def tuning(scores: pd.DataFrame, records: dict[str, Record], alpha: float) -> tu
             for verdict, section in optimism(alike, records, scale, alpha):
                 verdicts[section.title] = [verdict]
                 sections.append(section)
-        for _, alike in rows.groupby("protocol"):
-            sections += _by_trials(alike, records, scale, alpha)
+        for protocol in rows["protocol"].unique():
+            sections += _by_trials(_with_untuned(rows, protocol, records), records, scale, alpha)
     return verdicts, Section("Tuning", sections)
 
 
@@ -46,6 +46,16 @@ def _tuned_metric(rows: pd.DataFrame, records: dict[str, Record]) -> str | None:
         return None
     (name,) = objectives
     return name if METRICS[name].higher_is_better else None
+
+
+def _with_untuned(rows: pd.DataFrame, protocol: str, records: dict[str, Record]) -> pd.DataFrame:
+    """A protocol's rows, and untuned rows of others on the same test folds: only tuning tells such protocols apart."""
+    rows = with_last_fold(rows)
+    own = rows[rows["protocol"] == protocol]
+    has_no_budget = rows["key"].map(lambda key: records[key].setup.budget.trials == 0)
+    same_folds = own.loc[(own["trials"] > 0) & ~own["optimistic"], [*TEST_FOLD, "last_fold"]].drop_duplicates()
+    untuned = rows[has_no_budget & ~rows["optimistic"]].merge(same_folds)
+    return pd.concat([own, untuned], ignore_index=True).drop_duplicates([*TEST_FOLD, "budget"])
 
 
 def _by_trials(rows: pd.DataFrame, records: dict[str, Record], scale: Scale, alpha: float) -> Iterator[Section]:

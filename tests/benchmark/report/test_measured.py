@@ -49,6 +49,14 @@ def test_accuracy_by_trials_takes_the_folds_that_every_budget_has(tmp_path):
     assert list(row[["0 trials, default", "8 trials, quick", "150 trials, paper", "datasets"]]) == [0.5, 0.7, 0.6, 1]
 
 
+def test_tuned_rows_are_set_beside_untuned_ones_of_another_protocol_only_on_the_same_folds(tmp_path):
+    for dataset, untuned in ("p", (5, 5)), ("q", (1, 1, 1)):
+        put(tmp_path, dataset, "a", (7, 7), protocol="nested_5x5", budget="quick")
+        put(tmp_path, dataset, "a", untuned, protocol="repeated_3x5", budget="default")
+    row = only(document_of(tmp_path), "trials").numbers.iloc[0]
+    assert list(row[["protocol", "0 trials, default", "8 trials, quick", "datasets"]]) == ["nested_5x5", 0.5, 0.7, 1]
+
+
 def test_tuning_is_judged_by_its_objective_on_the_ranked_sets(tmp_path):
     for gain, (dataset, leak) in enumerate([("p", ""), ("q", ""), ("r", ""), ("s", ""), ("t", ""), ("u", "It leaks.")]):
         data = {"rows": 40 * (gain + 1), "columns": 500, "leak": leak}

@@ -1,7 +1,7 @@
 """The rows in results/leaderboard must be what today's code gives."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import numpy as np
 import pytest
@@ -37,6 +37,17 @@ def test_every_cheap_model_has_every_fold_of_every_wide_set(records):
         assert len(folds[name]) >= 15 * n_sets, name
 
 
+def table_of(record):
+    return record.id.regime, record.id.protocol.name, record.id.budget.name
+
+
+def test_every_tuned_model_has_every_wide_set_and_the_same_number_of_trials(records):
+    tuned = [r for r in records if table_of(r) == ("wide", "nested_5x5", "quick") and r.scores]
+    assert {r.outcome.trials + r.outcome.failed_trials for r in tuned if r.setup.recipe.search.entries} == {8}
+    for name, n_folds in Counter(r.id.model.name for r in tuned).items():
+        assert n_folds == 5 * (72 if parsed(name, "regression").recipe.estimator else 60), name
+
+
 def sampled_sets():
     return Catalog().compose("run", ["experiment=leaderboard_sample"]).values["datasets"]
 
@@ -54,7 +65,7 @@ def test_the_sample_is_drawn_by_seed_from_each_field_in_turn():
 
 def test_the_sample_has_a_score_on_every_fold_for_every_model_but_those_that_the_manual_names(records):
     folds = defaultdict(set)
-    for record in (r for r in records if (r.id.regime, r.id.protocol.name) == ("wide", "nested_5x5") and r.scores):
+    for record in (r for r in records if table_of(r) == ("wide", "nested_5x5", "default") and r.scores):
         folds[record.id.model.name].add((record.id.dataset.name, record.id.fold))
     expected = {(name, fold) for name in sampled_sets() for fold in range(5)}
     lacking = {name for name in Catalog().names("model") if folds[name] != expected}
@@ -63,9 +74,11 @@ def test_the_sample_has_a_score_on_every_fold_for_every_model_but_those_that_the
 
 def test_a_seeded_sample_run_again_gives_the_shipped_scores(records, bench, mirror):
     quick = [r for r in records if r.id.regime == "wide" and r.scores and r.outcome.seconds["fit"] < 0.3]
-    for shipped in random.Random(0).sample(quick, 8):
+    untuned = [r for r in quick if r.id.budget.name == "default"]
+    tuned = [r for r in quick if 0 < r.outcome.seconds["tune"] < 1]
+    for shipped in random.Random(0).sample(untuned, 8) + random.Random(0).sample(tuned, 3):
         which = shipped.id
         words = f"dataset=wide/{which.dataset.name}", f"model={which.model.name}", f"protocol={which.protocol.name}"
-        cells = bench.cells(*words, "budget=default", f"data_mirror={mirror}")
+        cells = bench.cells(*words, f"budget={which.budget.name}", f"data_mirror={mirror}")
         (cell,) = (cell for cell in cells if cell.id.key == which.key)
         assert run_cell(cell, Store(bench.results)).scores == pytest.approx(shipped.scores, abs=1e-4, nan_ok=True)

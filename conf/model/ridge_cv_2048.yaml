@@ -1,0 +1,12 @@
+# ridge_cv on the columns that dynatab sees. It shows what that cap alone costs.
+label: Ridge CV 2048
+revision: 1
+preprocessing: standardize
+reduction: max_features
+classification: &ridge
+  _target_: baselines.shallow.RidgeLOO
+  task: classification
+  max_features: 2048
+regression:
+  <<: *ridge
+  task: regression
