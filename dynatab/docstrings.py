@@ -72,7 +72,7 @@ mutation : float, default=0.2
 **The network: from columns to tokens**
 
 max_features : int or None, default="auto"
-    Keep this many columns, those with the highest F-score: 256 (paper), or None (plus) for all.
+    Keep this many columns, those with the highest F-score: 2,048 (paper), or None (plus) for all.
 n_patches : int or None, default="auto"
     The number of tokens, each a run of neighbours in the order: 16 (plus), or None (paper) for one a column.
 n_bins : int, default="auto"
@@ -140,15 +140,15 @@ learning_rate : float, default="auto"
     AdamW's rate, before its cosine decay: 0.01 (plus). Paper takes 0.03 on a narrow table, and otherwise 0.1.
 backbone_rate : float, default="auto"
     The share of that rate for the backbone and the head's hidden layers. Plus takes 0.1, or 1 on a narrow table
-    of 10,000 rows or more. Paper takes 0.2 on a narrow table, and otherwise 0.03.
+    of 10,000 rows or more. Paper takes 0.2 on a narrow table, 0.003 on a wide one, and otherwise 0.03.
 weight_decay : float, default=0.01
     AdamW's weight decay.
 epochs : int, default="auto"
     Enough for 100 steps, and at least 10. Plus takes 64 steps on wide tables. On narrow ones paper takes 400 steps,
     and plus 30 epochs within 100 to 400 steps, or 20 epochs from 10,000 rows.
 batch_size : int, default="auto"
-    An upper bound, as an epoch's batches are made equal: 32 (paper) or 64 (plus). On narrow tables plus
-    takes 128, and 256 from 10,000 rows.
+    An upper bound, as an epoch's batches are made equal: 32 (paper) or 64 (plus). On wide tables paper takes 8.
+    On narrow ones plus takes 128, and 256 from 10,000 rows.
 accumulation_steps : int, default=1
     How many batches add up to one step.
 clip_norm : float or None, default=None

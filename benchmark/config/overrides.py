@@ -61,6 +61,8 @@ def quoted(text: str) -> str:
 
 def as_typed(word: str, multirun: bool) -> str:
     """The override that gives a path or a column name exactly as the user typed it."""
+    if word.startswith("+model."):
+        word = f"+{word}"  # add or replace, since a later release of the model's file may name the parameter
     override = _with_quotes(word, multirun)
     key, _, value = override.partition("=")
     if key in COLUMN_KEYS | TEXT_LIST_KEYS:

@@ -160,3 +160,10 @@ def test_a_suite_adds_ridge_on_the_same_columns_where_a_model_sees_only_some(ben
     assert "ridge_cv_2048" not in models(3000, "suite.control=null")
     assert "ridge_cv_2048" not in models(3000, "panel=100")
     assert set(models(3000, "suite.models=[ridge,dynatab]")) == {"ridge", "dynatab"}
+
+
+def test_a_parameter_that_was_added_with_a_plus_still_works_once_the_file_names_it(bench):
+    words = "+model.classification.backbone=dae", "+model.classification.search.epochs={low:5,high:9}"
+    recipe = bench.cells(IRIS, "model=dynatab", *words)[0].recipe
+    assert recipe.estimator["backbone"] == "dae" and "backbone" not in recipe.search.entries
+    assert recipe.search.entries["epochs"] == {"low": 5, "high": 9}

@@ -250,4 +250,4 @@ def test_settings_hold_what_auto_became(variant):
     assert not hasattr(model, "settings_")
     settings = model.fit(np.eye(4), [0, 1, 0, 1]).settings_
     assert settings.keys() == model.get_params().keys() and "auto" not in settings.values()
-    assert (settings.epochs, settings["batch_size"]) == (1, 32 if variant == "paper" else 64)
+    assert (settings.epochs, settings["batch_size"]) == (1, 8 if variant == "paper" else 64)

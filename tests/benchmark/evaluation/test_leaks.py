@@ -67,7 +67,9 @@ def test_a_prediction_does_not_depend_on_the_other_test_rows(bench, rng, model):
 def test_models_that_select_columns_stay_at_chance_on_noise(bench, rng):
     """Selecting 128 of these columns on all rows first would give over 90%."""
     data = bench.table(rng.normal(size=(100, 2000)), np.arange(100) % 2)
-    scores = bench.run(*data, "suite.models=[lasso,dynatab,dynatab_plus]", "protocol=cv5", "budget=smoke")
+    words = *data, "protocol=cv5", "budget=smoke", "checks.panels=[]"
+    bench.run(*words, "suite.models=[lasso,dynatab_plus]")
+    scores = bench.run(*words, "model=dynatab", "model.classification.max_features=128")
     accuracy = scores.groupby("model")["value"].mean()
     assert len(accuracy) == 3
     assert accuracy.between(0.35, 0.65).all(), accuracy  # 3 standard errors of 100 coin flips
