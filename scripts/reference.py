@@ -37,6 +37,11 @@ SHALLOW = (
     "suite.models=[dummy,naive_bayes,knn,svm,decision_tree,lasso,ridge,logistic,elastic_net,svm_linear,kernel_ridge,"
     "pls,shrunken_centroids,shrinkage_lda]"
 )
+# `dynatab`, and those of its rivals that have no cap of their own on the columns and fit in a few seconds.
+UNCAPPED = (
+    "suite.models=[dynatab,dynatab_plus,dummy,ridge,naive_bayes,knn,svm,decision_tree,lasso,mlp,random_forest,adaboost,"
+    "gbm,lightgbm,xgboost,category_embedding,resnet,dcn,deepfm,mambatab,modern_nca,tabr,stg]"
+)
 BOTH_PROTOCOLS = "protocol=nested_5x5,flat"
 STEPS = f"""\
 regime=hdlss model=dynatab budget=default
@@ -50,7 +55,7 @@ PARTS = {
     "hdlss_150": f"regime=hdlss {SHALLOW} budget=default\n-m regime=hdlss {SHALLOW} budget=paper {BOTH_PROTOCOLS}",
     "steps": STEPS,
     "optimism": f"-m collection=wide suite.models=[logistic,lasso,knn] budget=quick {BOTH_PROTOCOLS}",
-    "same_columns": "regime=hdlss suite=paper budget=default panel=2048",
+    "same_columns": f"regime=hdlss {UNCAPPED} budget=default panel=2048",
     "regression": f"-m task=regression regime=hdlss,mixed {CORE_AND_TREES} budget=default",
     "hdhss": f"dataset=hdhss/fashion_mnist {CORE_AND_TREES} budget=default\nregime=hdhss {FAST} budget=default",
     "ldhss": f"regime=ldhss {TREES} budget=default",
