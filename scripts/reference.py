@@ -25,10 +25,11 @@ from benchmark.store.cells import Store
 
 ROOT = Path(__file__).parents[1]
 CORE_AND_TREES = (
-    "suite.models=[dummy,ridge,ridge_cv_256,lasso,svm,dynatab_plus,dynatab,mlp,random_forest,lightgbm,xgboost,catboost]"
+    "suite.models=[dummy,ridge,ridge_cv_2048,lasso,svm,dynatab_plus,dynatab,mlp,"
+    "random_forest,lightgbm,xgboost,catboost]"
 )
 # On an image set these take 20 minutes of one core together, and the other four take over 100.
-FAST = "suite.models=[dummy,ridge,ridge_cv_256,lasso,dynatab_plus,dynatab,mlp,random_forest]"
+FAST = "suite.models=[dummy,ridge,ridge_cv_2048,lasso,dynatab_plus,dynatab,mlp,random_forest]"
 # On many rows, the SVM, the lasso and the MLP would double the time.
 TREES = "suite.models=[dummy,ridge,dynatab_plus,dynatab,random_forest,lightgbm,xgboost,catboost]"
 BOTH_CODES = "suite.models=[dynatab,dynatab_authors] budget=default"
@@ -59,7 +60,9 @@ PARTS = {
     "regression": f"-m task=regression regime=hdlss,mixed {CORE_AND_TREES} budget=default",
     "hdhss": f"dataset=hdhss/fashion_mnist {CORE_AND_TREES} budget=default\nregime=hdhss {FAST} budget=default",
     "ldhss": f"regime=ldhss {TREES} budget=default",
-    "authors": f"regime=ldlss {BOTH_CODES}\n-m dataset=mixed/wdbc,hdlss/colon {BOTH_CODES}",
+    "authors": (
+        f"regime=ldlss {BOTH_CODES}\ndataset=mixed/wdbc {BOTH_CODES}\ndataset=hdlss/colon {BOTH_CODES} panel=256"
+    ),
     "table_a3": "experiment=table_a3_pima dataset=ldlss/pima",
 } | {regime: f"regime={regime} {CORE_AND_TREES} budget=default" for regime in ["ldlss", "mixed"]}
 

@@ -21,6 +21,7 @@ class Ablation:
     title: str = ""
     arms: list[dict[str, list[Any]]] = field(default_factory=list)  # grids of the estimator's parameters
     reference: str | None = None  # a model to run beside the arms, on the same columns
+    fixed: list[str] = field(default_factory=list)  # further parameters that tuning must leave alone
     timed: bool = False  # the result is the time of a fit, not its score
 
     @classmethod
@@ -34,6 +35,8 @@ class Ablation:
         lists = all(isinstance(g, dict) and all(v and isinstance(v, list) for v in g.values()) for g in grids)
         if not (ablation.title and grids and lists):
             raise UserError("an ablation needs a title, and arms such as [{order: [dynamic, random]}].")
+        if not (isinstance(ablation.fixed, list) and all(isinstance(name, str) for name in ablation.fixed)):
+            raise UserError("ablation.fixed must be a list of parameters, such as [backbone].")
         return ablation
 
     def settings(self) -> dict[str, Parameters]:
@@ -53,16 +56,20 @@ def ablation_cells(job: Composed, catalog: Catalog, plan: Plan) -> list[Cell]:
     name = (job.choices["experiment"] or "custom").removeprefix("ablation_")
     series = f"{name} of {base.id.model}"
 
+    # The cap on the columns stays too, so that every arm and the reference see the same ones.
+    fixed = [*ablation.fixed, *([values["reduction"]] if "reduction" in values else [])]
+
     arms = {}
     for label, settings in ablation.settings().items():
         for key in (key for key in settings if f"model.{task}.{key}" in job.typed_keys):
             raise UserError(f"the ablation {name} varies {key}, so leave out model.{task}.{key}.")
-        search = (values[task].get("search") or {}) | dict.fromkeys(settings)
+        search = (values[task].get("search") or {}) | dict.fromkeys([*settings, *fixed])
         arm = values | {task: values[task] | settings | {"search": search}}
         arms[label] = plan(replace(job, values=job.values | {"model": arm}), model)
     if ablation.reference:
         require_one_of("ablation.reference", ablation.reference, catalog.names("model"))
-        file = _on_best_columns(catalog.file("model", ablation.reference), task, base.setup.reduced_to)
+        own_cap = plan(replace(job, values=job.values | {"panel": None}), model)[0].setup.reduced_to
+        file = _on_best_columns(catalog.file("model", ablation.reference), task, own_cap)
         beside = Composed(job.values | {"model": file}, job.choices | {"model": ablation.reference}, [])
         arms[f"{ablation.reference} on the same columns"] = plan(beside, ablation.reference)
 

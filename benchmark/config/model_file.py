@@ -5,7 +5,7 @@ import importlib
 import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 from hydra.errors import InstantiationException
 from hydra.utils import get_object, instantiate
@@ -45,7 +45,7 @@ class Model:
         if estimator and "_target_" not in estimator:
             raise UserError(f"{task} needs a _target_.")
         entries = _mapping("search", estimator.pop("search", None))
-        search = SearchSpace({key: entry for key, entry in entries.items() if entry and key not in pinned})
+        search = SearchSpace({key: _last_form(entry) for key, entry in entries.items() if entry and key not in pinned})
         search.distributions()
         preprocessing, revision = file.get("preprocessing", "standardize"), file.get("revision", 1)
         recipe = Recipe(estimator, search, preprocessing, revision, shares=file.get("shares"))
@@ -147,6 +147,14 @@ class Model:
             if (getattr(dataset, what) or 0) > limit:
                 return f"takes at most {limit} {what}"
         return None
+
+
+def _last_form(entry: Any) -> Any:
+    """Hydra merges a range into the choices of the file beneath it, and it is meant to replace them."""
+    keys = list(entry) if isinstance(entry, dict) else []
+    if "choices" in keys and "low" in keys[keys.index("choices") :]:
+        return {key: value for key, value in entry.items() if key != "choices"}
+    return entry
 
 
 def _mapping(key: str, value: object) -> Values:

@@ -1,11 +1,10 @@
 """A job's models, each checked once, as they will run on a dataset."""
 
-import copy
 import fnmatch
 from dataclasses import dataclass, replace
 
 from benchmark.config import changes
-from benchmark.config.catalog import Catalog, Composed, Values
+from benchmark.config.catalog import Catalog, Composed
 from benchmark.config.dataset_plans import PlannedDataset
 from benchmark.config.hardware import Hardware
 from benchmark.config.model_file import Model
@@ -75,7 +74,7 @@ class Models:
             raise UserError(f"model {choice.name}: {error}") from None
         rows, columns = dataset.info.rows or 0, dataset.encoded_columns
         if panel := job.values["panel"]:
-            planned, columns = _on_panel(planned, panel), min(columns, panel)
+            planned, columns = _on_panel(planned, panel, dataset), min(columns, panel)
         if dataset.info.groups and not planned.obstacle and uses_groups(planned.model.recipe, rows, columns):
             return replace(planned, grouped_fit=True)
         return planned
@@ -88,7 +87,7 @@ class Models:
         # A typed value counts even if the file has the same one, since it leaves the search.
         typed = [key.removeprefix("model.") for key in job.typed_keys if key.startswith("model.")]
         changed, typed_changes = (_of_task(changes.between(before, values, typed), task) for before in (file, values))
-        model = Model.parse(file_name, _with_typed_ranges(values, file, task), task, _pinned(changed))
+        model = Model.parse(file_name, values, task, _pinned(changed))
         other_task = next(other for other in TASKS if other != task)
         if values.get(other_task) != file.get(other_task) and values.get(task) == file.get(task):
             raise UserError(f"{dataset.id} is a {task} dataset, so model.{other_task} has no effect on it.")
@@ -119,35 +118,17 @@ def _planned(name: str, overrides: str, model: Model, obstacle: Outcome | None) 
     return PlannedModel(Variant(name, overrides, fingerprint(model.recipe.to_json())), model, obstacle)
 
 
-def _on_panel(planned: PlannedModel, panel: int) -> PlannedModel:
-    model, overrides = planned.model, ", ".join(filter(None, [planned.id.overrides, f"panel={panel}"]))
-    model = replace(
-        model, recipe=replace(model.recipe, panel=panel), max_columns=min(model.max_columns or panel, panel)
-    )
+def _on_panel(planned: PlannedModel, panel: int, dataset: PlannedDataset) -> PlannedModel:
+    model = replace(planned.model, recipe=replace(planned.model.recipe, panel=panel))
+    if panel < (dataset.info.columns or 0):
+        model = replace(model, max_columns=min(model.max_columns or panel, panel))
+    overrides = ", ".join(filter(None, [planned.id.overrides, f"panel={panel}"]))
     return _planned(planned.id.name, overrides, model, planned.obstacle)
 
 
 def _unsupported(name: str, model: Model, dataset: PlannedDataset) -> Outcome | None:
     reason = model.unsupported(dataset.task, dataset.info)
     return Outcome(Status.UNSUPPORTED, f"{name} {reason}") if reason else None
-
-
-def _with_typed_ranges(values: Values, file: Values, task: str) -> Values:
-    """Hydra merges a range that was typed into the file's choices, and it is meant to replace them."""
-    values = copy.deepcopy(values)
-    for name, entry in _search_of(values, task).items():
-        if "low" in entry and "low" not in _search_of(file, task).get(name, {}):
-            entry.pop("choices", None)
-    return values
-
-
-def _search_of(file: Values, task: str) -> dict[str, Values]:
-    """Only its well-formed entries. `Model.parse` reports the others."""
-    block = file.get(task)
-    search = block.get("search") if isinstance(block, dict) else None
-    return (
-        {name: entry for name, entry in search.items() if isinstance(entry, dict)} if isinstance(search, dict) else {}
-    )
 
 
 def _of_task(changed: dict[str, str], task: str) -> dict[str, str]:

@@ -7,6 +7,7 @@ defaults:
 ablation:
   title: Fusion parts (A1)
   reference: ridge
+  fixed: [backbone]  # not every backbone has attention to mask
   arms:
     - {}
     - use_ope: [false]

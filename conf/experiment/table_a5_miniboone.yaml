@@ -21,6 +21,7 @@ model:
     n_layers: 2
     window: 32
     learning_rate: 1e-4
+    search: {backbone: null, window: null}  # they stay, even under a budget with trials
     # Not in the table:
     max_features: null
     backbone_rate: 1.0

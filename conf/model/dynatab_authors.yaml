@@ -6,7 +6,7 @@ reduction: max_features
 classification: &authors
   _target_: baselines.authors.estimator.AuthorsDynaTab
   task: classification
-  max_features: 256  # the columns that dynatab sees; on 2,000, one step of its Transformer takes 8 GB for 8 rows
+  max_features: 256  # on 2,000 columns, one step of its Transformer takes 8 GB for 8 rows
   backbone: Transformer
   embedding_dim: 128
   metric: manhattan

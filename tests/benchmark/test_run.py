@@ -167,3 +167,9 @@ def test_a_parameter_that_was_added_with_a_plus_still_works_once_the_file_names_
     recipe = bench.cells(IRIS, "model=dynatab", *words)[0].recipe
     assert recipe.estimator["backbone"] == "dae" and "backbone" not in recipe.search.entries
     assert recipe.search.entries["epochs"] == {"low": 5, "high": 9}
+
+
+def test_a_range_replaces_the_choices_that_a_file_inherits(bench):
+    search = "classification: {search: {epochs: {low: 30, high: 90}}}"
+    (bench.conf / "model" / "mine.yaml").write_text(f"defaults: [dynatab, _self_]\n{search}\n")
+    assert bench.cells(IRIS, "model=mine")[0].recipe.search.entries["epochs"] == {"low": 30, "high": 90}

@@ -55,7 +55,7 @@ def _preprocessing(firsts: dict[str, Record], rows: Rows | None) -> list[str]:
     )
     for label, cell in firsts.items():
         if cell.setup.reduced_to:
-            sentences.append(f"{label} saw {cell.setup.reduced_to:,} columns, chosen on the training rows.")
+            sentences.append(f"{label} saw at most {cell.setup.reduced_to:,} columns, chosen on the training rows.")
     return sentences
 
 

@@ -55,6 +55,8 @@ def _with_untuned(rows: pd.DataFrame, protocol: str, records: dict[str, Record])
     has_no_budget = rows["key"].map(lambda key: records[key].setup.budget.trials == 0)
     same_folds = own.loc[(own["trials"] > 0) & ~own["optimistic"], [*TEST_FOLD, "last_fold"]].drop_duplicates()
     untuned = rows[has_no_budget & ~rows["optimistic"]].merge(same_folds)
+    if own["budget"].nunique() > 1:  # a further budget would narrow their table to the folds that it has
+        untuned = untuned[untuned["budget"].isin(own["budget"])]
     return pd.concat([own, untuned], ignore_index=True).drop_duplicates([*TEST_FOLD, "budget"])
 
 

@@ -63,6 +63,11 @@ def test_a_model_keeps_a_lower_cap_of_its_own(bench, noise):
     assert {cell.id.model.name: cell.setup.reduced_to for cell in cells} == {"ridge_cv_256": 256, "ridge_cv": 500}
 
 
+def test_a_text_column_counts_once(bench, rng):
+    data = bench.table(rng.choice(list("abcdef"), size=(60, 4)), np.arange(60) % 2)
+    assert [bench.cells(*data, "model=ridge", f"panel={n}")[0].setup.reduced_to for n in (3, 10)] == [3, None]
+
+
 @pytest.mark.parametrize("panel", ["0", "-3", "1.5", "many", "true"])
 def test_a_panel_that_is_no_count_is_refused(bench, panel):
     assert bench.attempt("dataset=sklearn/iris", "model=ridge", f"panel={panel}") == 1

@@ -26,6 +26,11 @@ def test_what_an_ablation_varies_leaves_the_search(bench):
     assert "n_clusters" not in cell.recipe.search.entries and "metric" in cell.recipe.search.entries
 
 
+def test_tuned_arms_keep_their_columns_and_what_the_ablation_fixes(bench):
+    searched = bench.cells("experiment=ablation_fusion", WINE, "budget=quick")[0].recipe.search.entries
+    assert "metric" in searched and not {"max_features", "backbone"} & searched.keys()
+
+
 def test_ridge_gets_the_columns_that_the_model_keeps(bench, rng):
     X, y = rng.normal(size=(30, 12)), np.arange(30) % 2
     cells = bench.cells("experiment=ablation_order", *bench.table(X, y), "model.classification.max_features=4")

@@ -57,6 +57,14 @@ def test_tuned_rows_are_set_beside_untuned_ones_of_another_protocol_only_on_the_
     assert list(row[["protocol", "0 trials, default", "8 trials, quick", "datasets"]]) == ["nested_5x5", 0.5, 0.7, 1]
 
 
+def test_a_few_untuned_rows_of_another_protocol_do_not_narrow_a_table_of_two_budgets(tmp_path):
+    for dataset in "pq":
+        for budget in "quick", "paper":
+            put(tmp_path, dataset, "a", (7, 7), protocol="nested_5x5", budget=budget)
+    put(tmp_path, "p", "a", (5, 5), protocol="cv5", budget="default")
+    assert list(only(document_of(tmp_path), "trials").numbers["datasets"]) == [2]
+
+
 def test_tuning_is_judged_by_its_objective_on_the_ranked_sets(tmp_path):
     for gain, (dataset, leak) in enumerate([("p", ""), ("q", ""), ("r", ""), ("s", ""), ("t", ""), ("u", "It leaks.")]):
         data = {"rows": 40 * (gain + 1), "columns": 500, "leak": leak}
