@@ -30,6 +30,8 @@ TUNED = [
     *("dummy", "ridge", "ridge_cv", "ridge_cv_256", "ridge_rank", "logistic", "lasso", "elastic_net", "svm"),
     *("kernel_ridge", "pls", "shrunken_centroids", "shrinkage_lda", "naive_bayes", "knn", "decision_tree"),
 ]
+# With a linear kernel and a large C, one fit to collinear spectra takes it a minute.
+UNTUNED_IN_REGRESSION = "svm"
 TABLES = "wide", "tuned", "sample", "paper"
 
 
@@ -48,10 +50,11 @@ def runs(table: str) -> list[list[str]]:
     return [[f"regime={regime}", "budget=default"] for regime in ("hdlss", "ldlss", "mixed")]
 
 
-def models_of(table: str, named: list[str], catalog: Catalog) -> list[str]:
+def models_of(table: str, words: list[str], named: list[str], catalog: Catalog) -> list[str]:
     """The slow models run on the sample alone, but for `dynatab` on the paper's own datasets."""
     cheap = catalog.file("suite", "cheap")["models"]
-    members = {"wide": cheap, "tuned": TUNED, "sample": catalog.names("model"), "paper": [*cheap, "dynatab"]}[table]
+    tuned = [model for model in TUNED if model != UNTUNED_IN_REGRESSION or "task=regression" not in words]
+    members = {"wide": cheap, "tuned": tuned, "sample": catalog.names("model"), "paper": [*cheap, "dynatab"]}[table]
     return [model for model in named if model in members] if named else [m for m in members if m != ON_REQUEST]
 
 
@@ -92,8 +95,8 @@ def main() -> None:
         return Campaign(request, Listener() if args.export else Terminal())
 
     for table in args.table or TABLES:
-        models = models_of(table, args.models, catalog)
-        for words in runs(table) if models else ():
+        for words in runs(table):
+            models = models_of(table, words, args.models, catalog)
             chosen = models if args.models else sorted(outdated(campaign_of(words, models).cells, Leaderboard.read()))
             if not chosen:
                 continue

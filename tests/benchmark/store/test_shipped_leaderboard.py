@@ -45,7 +45,8 @@ def test_every_tuned_model_has_every_wide_set_and_the_same_number_of_trials(reco
     tuned = [r for r in records if table_of(r) == ("wide", "nested_5x5", "quick") and r.scores]
     assert {r.outcome.trials + r.outcome.failed_trials for r in tuned if r.setup.recipe.search.entries} == {8}
     for name, n_folds in Counter(r.id.model.name for r in tuned).items():
-        assert n_folds == 5 * (72 if parsed(name, "regression").recipe.estimator else 60), name
+        has_regression = parsed(name, "regression").recipe.estimator and name != "svm"  # as the manual says
+        assert n_folds == 5 * (72 if has_regression else 60), name
 
 
 def sampled_sets():
