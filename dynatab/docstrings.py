@@ -137,7 +137,8 @@ label_smoothing : float, default="auto"
 **The network: training**
 
 learning_rate : float, default="auto"
-    AdamW's rate, before its cosine decay: 0.01 (plus). Paper takes 0.03 on a narrow table, and otherwise 0.1.
+    AdamW's rate, before its cosine decay: 0.01 (plus). Paper takes 0.1, or on a narrow table 0.03, and 0.01 from
+    10,000 rows.
 backbone_rate : float, default="auto"
     The share of that rate for the backbone and the head's hidden layers. Plus takes 0.1, or 1 on a narrow table
     of 10,000 rows or more. Paper takes 0.2 on a narrow table, 0.003 on a wide one, and otherwise 0.03.
@@ -148,7 +149,7 @@ epochs : int, default="auto"
     and plus 30 epochs within 100 to 400 steps, or 20 epochs from 10,000 rows.
 batch_size : int, default="auto"
     An upper bound, as an epoch's batches are made equal: 32 (paper) or 64 (plus). On wide tables paper takes 8.
-    On narrow ones plus takes 128, and 256 from 10,000 rows.
+    On narrow ones plus takes 128. From 10,000 rows, narrow ones get 128 (paper) or 256 (plus).
 accumulation_steps : int, default=1
     How many batches add up to one step.
 clip_norm : float or None, default=None

@@ -14,7 +14,7 @@ STEPS, MIN_EPOCHS = 100, 10
 NARROW_STEPS, NARROW_EPOCHS = 400, 30
 WIDE_STEPS = 64  # on a wide table the linear path does most of the work
 NARROW_COLUMNS = 128
-# With this many rows a narrow table bears longer and bolder training.
+# From this many rows, a narrow table gets larger batches.
 MANY_ROWS, MANY_ROWS_EPOCHS = 10_000, 20
 # With fewer rows, too few would be held out to judge by.
 MIN_SCREENING_ROWS, MIN_STOPPING_ROWS = 250, 200
@@ -170,6 +170,9 @@ def _paper_defaults(n_rows: int, n_columns: int) -> dict[str, Any]:
         "head_width": None,
         "linear_share": 0.0,
     }
+    if is_narrow(n_rows, n_columns) and n_rows >= MANY_ROWS:
+        # Over thousands of small steps at a high rate, the network can collapse to the largest class.
+        return shared | {"learning_rate": 0.01, "backbone_rate": 0.2, "batch_size": 128}
     # Interactions are learnt in the backbone, which few rows of many columns would only overfit.
     if is_narrow(n_rows, n_columns):
         return shared | {"learning_rate": 0.03, "backbone_rate": 0.2, "batch_size": 32}

@@ -20,7 +20,7 @@ classification: &dynatab
   d_model: 32
   window: 32
   dropout: 0.0
-  learning_rate: auto  # 0.03 on a narrow table, and otherwise 0.1
+  learning_rate: auto  # 0.1, or 0.01 to 0.03 on a narrow table
   epochs: auto  # at least 10, and enough for 100 steps, or 400 on a narrow table
   class_weight: null
   # Width and depth cost far more to search; experiment=dynatab_full_scale adds them.

@@ -43,7 +43,8 @@ def test_every_backbone_reaches_93_percent_on_wdbc(variant, backbone):
 @pytest.mark.parametrize("backbone", BACKBONES)
 def test_every_backbone_beats_the_largest_class_on_colon(mirror, variant, backbone):
     colon = io.loadmat(mirror / "colon" / "colon.mat")
-    model = DynaTabClassifier(variant, backbone=backbone, random_state=0)
+    columns = 256 if variant == "paper" else "auto"  # on all 2,000, the five backbones take a minute
+    model = DynaTabClassifier(variant, backbone=backbone, max_features=columns, random_state=0)
     assert cross_val_score(model, colon["X"], colon["Y"].ravel(), cv=2).mean() > 40 / 62
 
 
@@ -51,6 +52,12 @@ def test_every_backbone_beats_the_largest_class_on_colon(mirror, variant, backbo
 def test_every_backbone_trains_with_amp(backbone):
     X, y = datasets.load_wine(return_X_y=True)
     assert DynaTabClassifier(backbone=backbone, amp=True, epochs=10, random_state=0).fit(X, y).score(X, y) > 0.9
+
+
+def test_the_paper_variant_beats_the_largest_class_on_poker_hand(mirror):
+    poker = benchmark.load_dataset("ldhss/poker_hand", data_mirror=mirror, download=False)
+    model = DynaTabClassifier("paper", d_model=32, random_state=0).fit(poker.X[:20_000], poker.y[:20_000])
+    assert model.score(poker.X[20_000:], poker.y[20_000:]) > 0.53  # half of all hands are of that class
 
 
 @variants
