@@ -33,9 +33,9 @@ FAST = "suite.models=[dummy,ridge,ridge_cv_2048,lasso,dynatab_plus,dynatab,mlp,r
 # On many rows, the SVM, the lasso and the MLP would double the time.
 TREES = "suite.models=[dummy,ridge,dynatab_plus,dynatab,random_forest,lightgbm,xgboost,catboost]"
 BOTH_CODES = "suite.models=[dynatab,dynatab_authors] budget=default"
-# The classical and linear models whose 150 trials take minutes. Each forest, boosted tree or MLP would take hours.
+# The classical and linear models whose 150 trials take minutes. The trees and the MLP take far longer.
 SHALLOW = (
-    "suite.models=[dummy,naive_bayes,knn,svm,decision_tree,lasso,ridge,logistic,elastic_net,svm_linear,kernel_ridge,"
+    "suite.models=[dummy,naive_bayes,knn,svm,lasso,ridge,logistic,elastic_net,svm_linear,kernel_ridge,"
     "pls,shrunken_centroids,shrinkage_lda]"
 )
 # `dynatab`, and those of its rivals that have no cap of their own on the columns and fit in a few seconds.
@@ -60,6 +60,7 @@ PARTS = {
     "regression": f"-m task=regression regime=hdlss,mixed {CORE_AND_TREES} budget=default",
     "hdhss": f"dataset=hdhss/fashion_mnist {CORE_AND_TREES} budget=default\nregime=hdhss {FAST} budget=default",
     "ldhss": f"regime=ldhss {TREES} budget=default",
+    "ldhss_dynatab": "regime=ldhss model=dynatab budget=default",
     "authors": (
         f"regime=ldlss {BOTH_CODES}\ndataset=mixed/wdbc {BOTH_CODES}\ndataset=hdlss/colon {BOTH_CODES} panel=256"
     ),

@@ -12,6 +12,7 @@ from sklearn.linear_model import RidgeCV
 from sklearn.model_selection import cross_val_score
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+import benchmark
 from dynatab import DynamicFeatureOrdering, DynaTabClassifier, DynaTabRegressor
 from dynatab.nn.backbones import BACKBONES
 
