@@ -104,12 +104,18 @@ def _provenance(part: str, commands: str, records: list[Record]) -> Iterator[str
     outcomes = [record.outcome for record in records]
     statuses = pd.Series([str(outcome.status) for outcome in outcomes]).value_counts()
     versions = sorted({f"{name} {version}" for outcome in outcomes for name, version in outcome.versions.items()})
-    minutes = sum(sum(outcome.seconds.values()) for outcome in outcomes) / 60
+    minutes = sum(map(_seconds, records)) / 60
     machine = f"{_processor()}, {psutil.cpu_count()} cores, {psutil.virtual_memory().total / 2**30:.0f} GiB"
     yield f"# {part}\n\nMeasured. `scripts/reference.py {part}` wrote this folder.\n\n```sh\n{commands}\n```\n"
     yield f"- Cells: {', '.join(f'{count:,} `{status}`' for status, count in statuses.items())}."
     yield f"- Time: {minutes:.0f} minutes of one core, on {platform.system()} with {machine}."
     yield f"- Versions: {', '.join(versions)}."
+
+
+def _seconds(record: Record) -> float:
+    seconds = record.outcome.seconds
+    sharers = record.setup.protocol.folds if record.setup.optimistic else 1  # each fold records their one study
+    return seconds.get("tune", 0) / sharers + seconds.get("fit", 0) + seconds.get("predict", 0)
 
 
 def _processor() -> str:
