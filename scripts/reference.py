@@ -69,8 +69,12 @@ PARTS = {
 
 TABLES = r"(table|audit|t_tests)_.*(?<!balanced)_(accuracy|r2)\.md|(optimism_.*|trials_.*|gaps)\.md"
 FIGURES = r"(cd(?!_top)|time)_.*(?<!balanced)_(accuracy|r2)\.png|optimism_.*\.png"
-# Bookkeeping, which would double the file. gaps.md has the reasons.
-DROPPED = ["key", "reason", "model_label", "folds_per_seed", "superseded", "peak_memory_mb", "warnings"]
+KEPT_METRICS = "accuracy", "auc", "r2"
+# Bookkeeping, which would double the file. gaps.md has the cells without a score, and the reasons.
+DROPPED = [
+    *("key", "reason", "model_label", "folds_per_seed", "superseded", "peak_memory_mb", "warnings"),
+    *("older_code", "ablation", "field"),
+]
 
 
 def keep(store: Store, folder: Path, commands: str) -> None:
@@ -78,6 +82,7 @@ def keep(store: Store, folder: Path, commands: str) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     scores = pd.read_csv(report / "scores.csv", dtype=str).drop(columns=DROPPED)
+    scores = scores[(scores["status"] == "ok") & scores["metric"].isin(KEPT_METRICS)]
     scores = scores.astype({"fit_seconds": float, "tune_seconds": float})
     scores.to_csv(folder / "scores.csv", index=False, float_format="%.3g")
     for name in "tests.csv", "pairs.csv":

@@ -13,7 +13,10 @@ COMPARISON = ["regime", "task", "protocol", "budget", "metric"]
 
 @pytest.mark.parametrize("path", sorted(REFERENCE.glob("*/tests.csv")), ids=lambda path: path.parent.name)
 def test_the_statistics_follow_from_the_scores(path):
-    scores = pd.read_csv(path.with_name("scores.csv")).query("status == 'ok'").groupby(COMPARISON)
+    scores = pd.read_csv(path.with_name("scores.csv")).query("status == 'ok'")
+    if "unranked" in scores:  # earlier parts have no such dataset, and no such column
+        scores = scores[scores["unranked"].isna()]
+    scores = scores.groupby(COMPARISON)
     tests = pd.read_csv(path).query("models == 'all'")
     assert len(tests)
     for _, kept in tests.iterrows():

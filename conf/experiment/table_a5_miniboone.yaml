@@ -21,9 +21,9 @@ model:
     n_layers: 2
     window: 32
     learning_rate: 1e-4
-    search: {backbone: null, window: null}  # they stay, even under a budget with trials
     # Not in the table:
     max_features: null
     backbone_rate: 1.0
     epochs: 100
+    search: {backbone: null, window: null}  # the table's values stay, even under a budget with trials
   regression: *settings

@@ -241,7 +241,8 @@ def test_suites(bench):
 
     published = set(pd.read_csv(CONF.parent / "results" / "paper" / "accuracy.csv")["model"])
     assert models("paper") == published and len(published) == 46
-    assert models("all") == set(MODELS) == published | models("cheap") | {"realmlp", "lassonet", "dynatab_authors"}
+    others = {"realmlp", "lassonet", "dynatab_authors", "ridge_cv_2048"}
+    assert models("all") == set(MODELS) == published | models("cheap") | others
     assert len(models("cheap")) >= 20
     assert len(models("classical")) == 12
 
