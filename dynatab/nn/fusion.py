@@ -63,6 +63,6 @@ class Fusion(nn.Module):
 
 def _embedded(values: Tensor, weights: Tensor) -> Tensor:
     """(tokens, size, batch) and (tokens, size, d_model) -> (batch, tokens, d_model)."""
-    if values.shape[1] == 1:  # thousands of matrix products of single numbers would take three times as long
+    if values.shape[1] == 1:  # thousands of matrix products of single numbers would be slower
         return values.permute(2, 0, 1) * weights[:, 0]
     return (values.transpose(1, 2) @ weights).transpose(0, 1)

@@ -33,8 +33,8 @@ def tuning(scores: pd.DataFrame, records: dict[str, Record], alpha: float) -> tu
             for verdict, section in optimism(alike, records, scale, alpha):
                 verdicts[section.title] = [verdict]
                 sections.append(section)
-        for protocol in rows["protocol"].unique():
-            sections += _by_trials(_with_untuned(rows, protocol, records), records, scale, alpha)
+        for alike in _with_untuned(rows, records):
+            sections += _by_trials(alike, records, scale, alpha)
     return verdicts, Section("Tuning", sections)
 
 
@@ -48,16 +48,17 @@ def _tuned_metric(rows: pd.DataFrame, records: dict[str, Record]) -> str | None:
     return name if METRICS[name].higher_is_better else None
 
 
-def _with_untuned(rows: pd.DataFrame, protocol: str, records: dict[str, Record]) -> pd.DataFrame:
-    """A protocol's rows, and untuned rows of others on the same test folds: only tuning tells such protocols apart."""
+def _with_untuned(rows: pd.DataFrame, records: dict[str, Record]) -> Iterator[pd.DataFrame]:
+    """Each protocol's rows, with untuned rows of others on the same test folds: only tuning tells those apart."""
     rows = with_last_fold(rows)
-    own = rows[rows["protocol"] == protocol]
-    has_no_budget = rows["key"].map(lambda key: records[key].setup.budget.trials == 0)
-    same_folds = own.loc[(own["trials"] > 0) & ~own["optimistic"], [*TEST_FOLD, "last_fold"]].drop_duplicates()
-    untuned = rows[has_no_budget & ~rows["optimistic"]].merge(same_folds)
-    if own["budget"].nunique() > 1:  # a further budget would narrow their table to the folds that it has
-        untuned = untuned[untuned["budget"].isin(own["budget"])]
-    return pd.concat([own, untuned], ignore_index=True).drop_duplicates([*TEST_FOLD, "budget"])
+    has_no_budget = rows["key"].map(lambda key: records[key].setup.budget.trials == 0).astype(bool)
+    every_untuned = rows[has_no_budget & ~rows["optimistic"]]
+    for _, own in rows.groupby("protocol"):
+        same_folds = own.loc[(own["trials"] > 0) & ~own["optimistic"], [*TEST_FOLD, "last_fold"]].drop_duplicates()
+        untuned = every_untuned.merge(same_folds)
+        if own["budget"].nunique() > 1:  # a further budget would narrow their table to the folds that it has
+            untuned = untuned[untuned["budget"].isin(own["budget"])]
+        yield pd.concat([own, untuned], ignore_index=True).drop_duplicates([*TEST_FOLD, "budget"])
 
 
 def _by_trials(rows: pd.DataFrame, records: dict[str, Record], scale: Scale, alpha: float) -> Iterator[Section]:
