@@ -12,6 +12,7 @@ from sklearn.linear_model import Ridge, RidgeClassifier
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.svm import SVC, SVR
 
+from baselines.lean import LeanNeighbours, LeanRidge, LeanSVM
 from baselines.shallow import PLS, KernelRidge, LinearSVM, Logistic, RankRidge, RidgeLOO, ShrinkageLDA
 from baselines.shallow.normal_scores import NormalScores
 
@@ -58,6 +59,16 @@ class RankCoordinates(RowCoordinates):
         return super().transform(self.scores_.transform(X))
 
 
+class CoordinatesAndSums(RowCoordinates):
+    """With each row's sum as a last column, since the default width of an SVM's kernel depends on the table's mean."""
+
+    def fit_transform(self, X: np.ndarray, y: None = None) -> np.ndarray:
+        return np.column_stack([super().fit_transform(X), X.sum(axis=1)])
+
+    def transform(self, X: np.ndarray) -> np.ndarray:
+        return np.column_stack([super().transform(X), X.sum(axis=1)])
+
+
 class Distances(TransformerMixin, BaseEstimator):
     """From each row to each training row, by one of SciPy's metrics."""
 
@@ -91,23 +102,47 @@ def shallow(estimator: Any, n_columns: int) -> TwoSteps:
 
 
 def ridge(estimator: Any, n_columns: int) -> TwoSteps:
-    if type(estimator) not in (Ridge, RidgeClassifier) or estimator.positive or estimator.solver != "auto":
+    if not _is_valid(estimator, Ridge, RidgeClassifier) or estimator.positive or estimator.solver != "auto":
         return None
+    is_penalised = np.isscalar(estimator.alpha) and estimator.alpha != 0
+    if is_penalised and estimator.fit_intercept and getattr(estimator, "class_weight", None) is None:
+        return RowCoordinates(), LeanRidge(estimator)
     return RowCoordinates(), estimator
 
 
 def svm(estimator: Any, n_columns: int) -> TwoSteps:
-    if type(estimator) not in (SVC, SVR) or estimator.kernel not in ("linear", "rbf", "poly", "sigmoid"):
+    if not _is_valid(estimator, SVC, SVR) or estimator.kernel not in ("linear", "rbf", "poly", "sigmoid"):
         return None
+    if estimator.kernel in ("linear", "rbf") and _is_plain_svm(estimator):
+        return CoordinatesAndSums(), LeanSVM(estimator, n_columns)
     if estimator.kernel != "linear" and isinstance(estimator.gamma, str):  # "scale" is worked out from the columns
         return None
     return RowCoordinates(), estimator
 
 
+def _is_plain_svm(estimator: Any) -> bool:
+    if estimator.class_weight is not None or estimator.probability is True or estimator.max_iter != -1:
+        return False
+    return type(estimator) is SVR or (estimator.decision_function_shape == "ovr" and not estimator.break_ties)
+
+
 def neighbours(estimator: Any, n_columns: int) -> TwoSteps:
-    if type(estimator) not in (KNeighborsClassifier, KNeighborsRegressor):
+    if not _is_valid(estimator, KNeighborsClassifier, KNeighborsRegressor):
         return None
     metric = {1: "cityblock", 2: "euclidean"}.get(estimator.p)
     if not metric or estimator.metric != "minkowski" or estimator.metric_params:
         return None
+    if estimator.weights in ("uniform", "distance") and estimator.n_neighbors:
+        return Distances(metric), LeanNeighbours(estimator)
     return Distances(metric), estimator.set_params(metric="precomputed", algorithm="brute")
+
+
+def _is_valid(estimator: Any, *classes: type) -> bool:
+    """Whether it is of one of these classes and accepts its parameters. If not, its plain fit says what is wrong."""
+    if type(estimator) not in classes:
+        return False
+    try:
+        estimator._validate_params()
+    except ValueError:
+        return False
+    return True

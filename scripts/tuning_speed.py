@@ -3,6 +3,7 @@
 Both sides are timed as whole processes, imports included, and ours writes its report too.
 Name the parts to run, or none for all: svm, knn, ridge, lasso, lightgbm, plain, dynatab_plus, workers, start.
 The first five take the five HDLSS sets, or those that are named too, as in `svm tox_171`.
+For lightgbm, whose loop would take most of a day, both sides run the first outer fold alone, and ours writes no report.
 """
 
 import functools
@@ -25,13 +26,18 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from baselines.linear import LassoClassifier
+from benchmark.evaluation.one_cell import run_cell
+from benchmark.store.cells import Store
 
 TARGETS = {"svm": 7, "knn": 5, "ridge": 5, "lasso": 5, "lightgbm": 3}  # geometric means over the five sets
 SET_TARGETS = {("svm", "tox_171"): 10, ("svm", "arcene"): 20}
 PARTS = *TARGETS, "plain", "dynatab_plus", "workers", "start"
 SVM = "dataset=hdlss/tox_171", "model=svm", "budget.trials=150"
 PLUS = "dataset=hdlss/colon", "model=dynatab_plus", "budget.trials=30"
-SUITE = "regime=hdlss", "suite.models=[lasso,svm,ridge,knn]", "budget=quick", "download=false"
+SUITES = {
+    "four models, 8 trials": ("suite.models=[lasso,svm,ridge,knn]", "budget=quick"),
+    "three models, 150 trials": ("suite.models=[svm,ridge,knn]", "budget=paper"),
+}
 FIVE_FITS = """
 import sys
 import matplotlib.pyplot as plt, numpy as np, pandas as pd
@@ -46,7 +52,7 @@ plt.savefig(sys.argv[1] + ".png")
 """
 
 
-def by_hand(words: tuple[str, ...], scores_file: Path) -> float:
+def by_hand(words: tuple[str, ...], scores_file: Path, n_folds: int | None) -> float:
     """It borrows the folds and the model's file, and nothing else."""
     cell = planned(*words)[0]
     dataset, recipe = cell.source.load(cell.locations), cell.recipe
@@ -60,7 +66,7 @@ def by_hand(words: tuple[str, ...], scores_file: Path) -> float:
         return make_pipeline(StandardScaler(), estimator) if recipe.preprocessing == "standardize" else estimator
 
     scores = []
-    for fold, (train, test) in enumerate(cell.protocol.outer_splits(dataset, 0, 0)):
+    for fold, (train, test) in enumerate(cell.protocol.outer_splits(dataset, 0, 0)[:n_folds]):
         inner = cell.protocol.tuning_splits(dataset, 0, 0, fold)
         study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=fold))
         for _ in range(cell.budget.trials):
@@ -72,10 +78,10 @@ def by_hand(words: tuple[str, ...], scores_file: Path) -> float:
 
 
 @functools.cache
-def reference(words: tuple[str, ...]) -> tuple[float, np.ndarray]:
+def reference(words: tuple[str, ...], n_folds: int | None = None) -> tuple[float, np.ndarray]:
     with tempfile.TemporaryDirectory() as folder:
         start = time.perf_counter()
-        in_fresh_process(by_hand, words, path := Path(folder, "scores.npy"))
+        in_fresh_process(by_hand, words, path := Path(folder, "scores.npy"), n_folds)
         return time.perf_counter() - start, np.load(path)
 
 
@@ -86,18 +92,35 @@ def ours(*words: str) -> tuple[float, np.ndarray]:
         return taken, scores.sort_values("fold")["value"].to_numpy()
 
 
+def first_cell(words: tuple[str, ...]) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        return run_cell(planned(*words)[0], Store(Path(folder))).scores["accuracy"]
+
+
+def ours_on_the_first_fold(words: tuple[str, ...]) -> tuple[float, np.ndarray]:
+    start = time.perf_counter()
+    accuracy, _ = in_fresh_process(first_cell, words)
+    return time.perf_counter() - start, np.array([accuracy])
+
+
 def compare(work: str, run: tuple[float, np.ndarray], loop: tuple[float, np.ndarray], target: float) -> None:
     print_ratio(work, run[0], loop[0], target)
-    print(
-        "  accuracy", " against ".join(f"{scores.mean():.1%} ± {scores.std(ddof=1):.1%}" for _, scores in (run, loop))
-    )
+    print(f"  accuracy {described(run[1])} against {described(loop[1])}", flush=True)
+
+
+def described(scores: np.ndarray) -> str:
+    spread = f" ± {scores.std(ddof=1):.1%}" if len(scores) > 1 else ""
+    return f"{scores.mean():.1%}{spread}"
 
 
 def paper_budget(model: str, names: list[str]) -> None:
     ratios = []
     for name in names:
         words = f"dataset=hdlss/{name}", f"model={model}", "budget.trials=150"
-        run, loop = ours(*words), reference(words)
+        if model == "lightgbm":
+            run, loop = ours_on_the_first_fold(words), reference(words, n_folds=1)
+        else:
+            run, loop = ours(*words), reference(words)
         compare(f"{model}, 150 trials on {name}", run, loop, SET_TARGETS.get((model, name), TARGETS[model]))
         ratios.append(loop[0] / run[0])
     print(f"{model}: a geometric mean of {gmean(ratios):.2f}× on {len(names)} sets (target {TARGETS[model]}× on five)")
@@ -128,7 +151,9 @@ def main() -> None:
     if "dynatab_plus" in parts:
         compare("dynatab_plus, 30 trials", ours(*PLUS), reference(PLUS), 3)
     if "workers" in parts:
-        print_ratio("Two workers beside one", ours(*SUITE, "workers=2")[0], ours(*SUITE)[0], 1.8)
+        for name, words in SUITES.items():
+            two, one = (ours("regime=hdlss", "download=false", *words, f"workers={n}")[0] for n in (2, 1))
+            print_ratio(f"Two workers beside one, {name}", two, one, 1.8)
     if "start" in parts:
         start()
 

@@ -12,7 +12,6 @@ from typing import Any
 
 import cloudpickle
 import numpy as np
-from sklearn.base import clone
 
 from benchmark.data.dataset import Dataset
 from benchmark.evaluation.fitting import Fitted, Fold
@@ -45,7 +44,7 @@ class SharedFold:
             fold = replace(fold, y_train=labels)
         if not steps:
             return Fitted(recipe, params, seed, fold, memory)
-        return Fitted(recipe, params, seed, fold, build=lambda: clone(steps.estimator))
+        return Fitted(recipe, params, seed, fold, build=lambda: steps.estimator)
 
     @property
     def size(self) -> int:

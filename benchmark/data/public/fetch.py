@@ -7,9 +7,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from benchmark.data.locations import DataLocations
-from benchmark.data.public import kaggle
 from benchmark.support.checksums import has_checksum
-from benchmark.support.downloads import download
 from benchmark.support.errors import Unavailable
 
 
@@ -52,6 +50,8 @@ class Remote:
             raise Unavailable("it cannot be downloaded")
         if not locations.download:
             raise Unavailable("downloads are off")
+        from benchmark.support.downloads import download  # most runs need no HTTP library
+
         try:
             if self.kaggle:
                 return self._from_kaggle(self.kaggle, locations.cache)
@@ -62,6 +62,8 @@ class Remote:
             raise Unavailable(f"the cache cannot be written ({why}); set data_cache") from None
 
     def _from_kaggle(self, handle: str, cache: Path) -> Path:
+        from benchmark.data.public import kaggle
+
         folder, *inside = Path(self.file).parts
         target, workspace = cache / self.file, cache.absolute() / f".{folder}.partial"
         cache.mkdir(parents=True, exist_ok=True)

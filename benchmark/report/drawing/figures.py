@@ -5,6 +5,7 @@ import io
 import textwrap
 from dataclasses import dataclass
 
+import matplotlib.backends.backend_pdf  # a run imports this module while it waits for its cells
 import matplotlib.style
 from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg

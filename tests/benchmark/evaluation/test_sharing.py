@@ -91,7 +91,10 @@ def test_refits_follow_other_labels(rng):
     [
         ("ridge_cv", {"max_features": 5}),
         ("ridge", {"positive": True}),
-        ("svm", {"gamma": "scale"}),
+        ("svm", {"kernel": "poly", "gamma": "scale"}),
+        ("svm", {"gamma": -1.0}),
+        ("ridge", {"alpha": -1.0}),
+        ("knn", {"n_neighbors": 0}),
         ("knn", {"metric": "cosine"}),
         ("knn", {"p": 3}),
         ("lightgbm", {"class_weight": "balanced"}),

@@ -1,0 +1,140 @@
+"""scikit-learn's SVM, ridge and nearest neighbours, for the small matrices that a fold's fits share.
+
+On those, scikit-learn takes up to twenty times as long to check its arguments as to fit. These check nothing: they get
+finite float arrays from `baselines.sharing`, and take their parameters from `model`, which is never fitted itself.
+"""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, is_classifier
+from sklearn.svm import _libsvm
+from sklearn.utils import Tags, get_tags
+from sklearn.utils.multiclass import _ovr_decision_function
+
+C_SVC, EPSILON_SVR = 0, 3  # libsvm's numbers for them
+
+
+class _Lean(BaseEstimator):
+    def __init__(self, model: Any) -> None:
+        self.model = model
+
+    def __sklearn_tags__(self) -> Tags:
+        return get_tags(self.model)
+
+    def _targets(self, y: np.ndarray) -> np.ndarray:
+        """The numbers to predict, or each row's place in `classes_`."""
+        self.classifies_ = is_classifier(self.model)
+        if self.classifies_:
+            self.classes_, y = np.unique(y, return_inverse=True)
+        return y
+
+
+class LeanSVM(_Lean):
+    """With a linear or an RBF kernel. X is what `CoordinatesAndSums` makes of a table of `n_columns` columns."""
+
+    def __init__(self, model: Any, n_columns: int) -> None:
+        self.model = model
+        self.n_columns = n_columns
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+        targets = self._targets(y).astype(np.float64)
+        if self.classifies_ and len(self.classes_) < 2:
+            raise ValueError("The number of classes has to be greater than one; got 1 class")
+        self.rows_ = np.ascontiguousarray(X[:, :-1])
+        self.squares_ = np.einsum("ij,ij->i", self.rows_, self.rows_)
+        self.gamma_ = self._gamma(row_sums=X[:, -1])
+        self.problem_ = {"kernel": "precomputed", "svm_type": C_SVC if self.classifies_ else EPSILON_SVR}
+        settings = {name: getattr(self.model, name) for name in ("C", "epsilon", "tol", "shrinking", "cache_size")}
+        kernel = self._kernel(X)
+        if self.model.kernel == "rbf":  # exactly, since under a narrow kernel a rounding error can decide the class
+            np.fill_diagonal(kernel, 1.0)
+        _libsvm.set_verbosity_wrap(0)
+        # The support vectors' places, values, counts and coefficients, and the intercepts.
+        self.solution_ = _libsvm.fit(kernel, targets, **self.problem_, **settings)[:5]
+        return self
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        predicted = _libsvm.predict(self._kernel(X), *self.solution_, **self.problem_)
+        return self.classes_[predicted.astype(np.intp)] if self.classifies_ else predicted
+
+    def decision_function(self, X: np.ndarray) -> np.ndarray:
+        pairs = -_libsvm.decision_function(self._kernel(X), *self.solution_, **self.problem_)
+        return (
+            pairs.ravel() if len(self.classes_) == 2 else _ovr_decision_function(pairs > 0, pairs, len(self.classes_))
+        )
+
+    def _gamma(self, row_sums: np.ndarray) -> float:
+        if self.model.gamma == "auto":
+            return 1 / self.n_columns
+        if self.model.gamma != "scale":
+            return self.model.gamma
+        n_values = len(row_sums) * self.n_columns
+        variance = self.squares_.sum() / n_values - (row_sums.sum() / n_values) ** 2
+        return 1 / (self.n_columns * variance) if variance > 0 else 1.0
+
+    def _kernel(self, X: np.ndarray) -> np.ndarray:
+        """(rows of X, training rows)"""
+        rows = X[:, :-1]
+        products = rows @ self.rows_.T
+        if self.model.kernel == "linear":
+            return products
+        squared_distances = np.einsum("ij,ij->i", rows, rows)[:, None] + self.squares_ - 2 * products
+        return np.exp(-self.gamma_ * squared_distances)
+
+
+class LeanRidge(_Lean):
+    """With an intercept. X has few columns, or at most one more than it has rows."""
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+        targets = self._targets(y)
+        if self.classifies_:
+            targets = np.where(targets[:, None] == np.arange(len(self.classes_)), 1.0, -1.0)
+        self.centre_, self.level_ = X.mean(axis=0), targets.mean(axis=0)
+        centred = X - self.centre_
+        penalised = centred.T @ centred + self.model.alpha * np.eye(X.shape[1])
+        self.weights_ = np.linalg.solve(penalised, centred.T @ (targets - self.level_))
+        return self
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return self.classes_[self._outputs(X).argmax(axis=1)] if self.classifies_ else self._outputs(X)
+
+    def decision_function(self, X: np.ndarray) -> np.ndarray:
+        return self._outputs(X)[:, 1] if len(self.classes_) == 2 else self._outputs(X)
+
+    def _outputs(self, X: np.ndarray) -> np.ndarray:
+        return (X - self.centre_) @ self.weights_ + self.level_
+
+
+class LeanNeighbours(_Lean):
+    """X holds each row's distances to the training rows."""
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+        if self.model.n_neighbors > len(X):
+            raise ValueError(f"n_neighbors is {self.model.n_neighbors}, and there are only {len(X)} training rows")
+        self.targets_ = self._targets(y)
+        return self
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        if self.classifies_:
+            return self.classes_[self.predict_proba(X).argmax(axis=1)]
+        targets, weights = self._neighbours(X)
+        return (targets * weights).sum(axis=1) / weights.sum(axis=1)
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        targets, weights = self._neighbours(X)
+        votes = np.column_stack([(weights * (targets == place)).sum(axis=1) for place in range(len(self.classes_))])
+        return votes / votes.sum(axis=1, keepdims=True)
+
+    def _neighbours(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Their targets and their weights, both (rows of X, neighbours)."""
+        count = self.model.n_neighbors
+        nearest = np.argpartition(X, count - 1, axis=1)[:, :count]
+        distances = np.take_along_axis(X, nearest, axis=1)
+        weights = np.ones_like(distances)
+        if self.model.weights == "distance":
+            # A row that equals training rows takes the targets of those alone.
+            has_copy = (distances == 0).any(axis=1)
+            weights[has_copy] = distances[has_copy] == 0
+            weights[~has_copy] = 1 / distances[~has_copy]
+        return self.targets_[nearest], weights
