@@ -8,11 +8,14 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, is_classifier
+from sklearn.linear_model import Ridge
 from sklearn.svm import _libsvm
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.multiclass import _ovr_decision_function
 
 C_SVC, EPSILON_SVR = 0, 3  # libsvm's numbers for them
+ROUNDING = 1e-13  # the most that two equal rows' squared distance comes to, as a share of their squared lengths
+SMALLEST_PENALTY = 1e-10  # as a share of the sum of squares; a smaller one is lost in rounding
 
 
 class _Lean(BaseEstimator):
@@ -42,24 +45,25 @@ class LeanSVM(_Lean):
         if self.classifies_ and len(self.classes_) < 2:
             raise ValueError("The number of classes has to be greater than one; got 1 class")
         self.rows_ = np.ascontiguousarray(X[:, :-1])
-        self.squares_ = np.einsum("ij,ij->i", self.rows_, self.rows_)
-        self.gamma_ = self._gamma(row_sums=X[:, -1])
-        self.problem_ = {"kernel": "precomputed", "svm_type": C_SVC if self.classifies_ else EPSILON_SVR}
+        # On a table's own columns, libsvm works out only the parts of the kernel that it needs.
+        self.is_reduced_ = self.rows_.shape[1] < self.n_columns
+        self.problem_ = {
+            "svm_type": C_SVC if self.classifies_ else EPSILON_SVR,
+            "kernel": "precomputed" if self.is_reduced_ else self.model.kernel,
+            "gamma": self._gamma(row_sums=X[:, -1]),
+        }
         settings = {name: getattr(self.model, name) for name in ("C", "epsilon", "tol", "shrinking", "cache_size")}
-        kernel = self._kernel(X)
-        if self.model.kernel == "rbf":  # exactly, since under a narrow kernel a rounding error can decide the class
-            np.fill_diagonal(kernel, 1.0)
         _libsvm.set_verbosity_wrap(0)
         # The support vectors' places, values, counts and coefficients, and the intercepts.
-        self.solution_ = _libsvm.fit(kernel, targets, **self.problem_, **settings)[:5]
+        self.solution_ = _libsvm.fit(self._for_libsvm(X), targets, **self.problem_, **settings)[:5]
         return self
 
     def predict(self, X: np.ndarray) -> np.ndarray:
-        predicted = _libsvm.predict(self._kernel(X), *self.solution_, **self.problem_)
+        predicted = _libsvm.predict(self._for_libsvm(X), *self.solution_, **self.problem_)
         return self.classes_[predicted.astype(np.intp)] if self.classifies_ else predicted
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
-        pairs = -_libsvm.decision_function(self._kernel(X), *self.solution_, **self.problem_)
+        pairs = -_libsvm.decision_function(self._for_libsvm(X), *self.solution_, **self.problem_)
         return (
             pairs.ravel() if len(self.classes_) == 2 else _ovr_decision_function(pairs > 0, pairs, len(self.classes_))
         )
@@ -69,31 +73,41 @@ class LeanSVM(_Lean):
             return 1 / self.n_columns
         if self.model.gamma != "scale":
             return self.model.gamma
-        n_values = len(row_sums) * self.n_columns
-        variance = self.squares_.sum() / n_values - (row_sums.sum() / n_values) ** 2
+        if self.is_reduced_:
+            n_values = len(row_sums) * self.n_columns
+            variance = np.vdot(self.rows_, self.rows_) / n_values - (row_sums.sum() / n_values) ** 2
+        else:
+            variance = self.rows_.var()
         return 1 / (self.n_columns * variance) if variance > 0 else 1.0
 
-    def _kernel(self, X: np.ndarray) -> np.ndarray:
-        """(rows of X, training rows)"""
-        rows = X[:, :-1]
+    def _for_libsvm(self, X: np.ndarray) -> np.ndarray:
+        """The rows themselves, or their kernel: (rows of X, training rows)."""
+        rows = np.ascontiguousarray(X[:, :-1])
+        if not self.is_reduced_:
+            return rows
         products = rows @ self.rows_.T
         if self.model.kernel == "linear":
             return products
-        squared_distances = np.einsum("ij,ij->i", rows, rows)[:, None] + self.squares_ - 2 * products
-        return np.exp(-self.gamma_ * squared_distances)
+        squares = (rows**2).sum(axis=1)[:, None] + (self.rows_**2).sum(axis=1)
+        squared_distances = squares - 2 * products
+        # Equal rows must be exactly 0 apart, since under a narrow kernel a rounding error can decide the class.
+        squared_distances[squared_distances < ROUNDING * squares] = 0
+        return np.exp(-self.problem_["gamma"] * squared_distances)
 
 
 class LeanRidge(_Lean):
-    """With an intercept. X has few columns, or at most one more than it has rows."""
+    """With an intercept, and `alpha` above 0."""
 
     def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
         targets = self._targets(y)
         if self.classifies_:
             targets = np.where(targets[:, None] == np.arange(len(self.classes_)), 1.0, -1.0)
         self.centre_, self.level_ = X.mean(axis=0), targets.mean(axis=0)
-        centred = X - self.centre_
-        penalised = centred.T @ centred + self.model.alpha * np.eye(X.shape[1])
-        self.weights_ = np.linalg.solve(penalised, centred.T @ (targets - self.level_))
+        X, targets, alpha = X - self.centre_, targets - self.level_, self.model.alpha
+        if X.shape[1] <= len(X) + 1 and alpha > SMALLEST_PENALTY * np.vdot(X, X):
+            self.weights_ = np.linalg.solve(X.T @ X + alpha * np.eye(X.shape[1]), X.T @ targets)
+        else:
+            self.weights_ = Ridge(alpha=alpha).fit(X, targets).coef_.T.reshape(X.shape[1], *targets.shape[1:])
         return self
 
     def predict(self, X: np.ndarray) -> np.ndarray:

@@ -17,12 +17,14 @@ from baselines.shallow import PLS, KernelRidge, LinearSVM, Logistic, RankRidge, 
 from baselines.shallow.normal_scores import NormalScores
 
 TwoSteps = tuple[Any, Any] | None
+SMALLEST_EIGENVALUE = 1e-10  # the median one, as a share of the largest; it then has six good digits
 
 
 class RowCoordinates(TransformerMixin, BaseEstimator):
     """At most n + 1 columns for n training rows. Every row keeps its length, and its product with each training row.
 
     So distances to training rows stay too. It costs one decomposition of the n × n matrix of those products.
+    A table stays as it is if it is narrow, or if rounding would spoil the products, as one huge column does.
     """
 
     gives_n_by_n = True  # for estimates of the time
@@ -31,8 +33,9 @@ class RowCoordinates(TransformerMixin, BaseEstimator):
         self.axes_ = None
         if X.shape[1] > len(X) + 1:
             values, vectors = np.linalg.eigh(X @ X.T)
-            kept = values > values[-1] * len(X) * np.finfo(float).eps
-            self.axes_ = X.T @ (vectors[:, kept] / np.sqrt(values[kept]))
+            if np.median(values) >= SMALLEST_EIGENVALUE * values[-1]:
+                kept = values > values[-1] * len(X) * np.finfo(float).eps
+                self.axes_ = X.T @ (vectors[:, kept] / np.sqrt(values[kept]))
         return self
 
     def fit_transform(self, X: np.ndarray, y: None = None) -> np.ndarray:

@@ -5,6 +5,7 @@ estimator into two steps that give the same predictions: a transformer, and the 
 transformer is fitted once for each split, on the training rows and without their labels.
 """
 
+import copy
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -44,7 +45,8 @@ class SharedFold:
             fold = replace(fold, y_train=labels)
         if not steps:
             return Fitted(recipe, params, seed, fold, memory)
-        return Fitted(recipe, params, seed, fold, build=lambda: steps.estimator)
+        # A copy, or a function that returns the same object each time could carry one fold's fit into the next.
+        return Fitted(recipe, params, seed, fold, build=lambda: copy.deepcopy(steps.estimator))
 
     @property
     def size(self) -> int:

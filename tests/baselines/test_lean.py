@@ -59,6 +59,22 @@ def test_neighbours(count, weights, p, seed, n_columns, n_classes):
     assert_alike(model, sharing.neighbours, *table(seed, n_columns, n_classes), tolerance=1e-5)
 
 
+@pytest.mark.filterwarnings("ignore")  # scikit-learn's, about ill-conditioned matrices
+@pytest.mark.parametrize("n_columns", [6, 400])
+@pytest.mark.parametrize("unscaled", ["large values", "large offset", "a timestamp"])
+@pytest.mark.parametrize(
+    ("model", "shares"), [(Ridge(alpha=0.01), sharing.ridge), (SVR(), sharing.svm), (SVR(gamma=0.01), sharing.svm)]
+)
+def test_columns_that_were_not_scaled(model, shares, unscaled, n_columns):
+    X, y, new = table(0, n_columns, 0)
+    rows = np.vstack([X, new])
+    if unscaled == "a timestamp":
+        rows[:, 0] = 1.7e9 + 3600 * np.arange(len(rows))
+    else:
+        rows = rows * 1e7 if unscaled == "large values" else rows + 1e6
+    assert_alike(model, shares, rows[: len(X)], y, rows[len(X) :], tolerance=2e-3)
+
+
 @pytest.mark.parametrize(
     ("model", "shares", "n_classes"), [(SVC(), sharing.svm, 1), (KNeighborsClassifier(25), sharing.neighbours, 2)]
 )

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import optuna
 import pytest
+from sklearn.linear_model import Ridge
 from sklearn.preprocessing import FunctionTransformer
 
 from benchmark.data.dataset import Dataset
@@ -25,6 +26,7 @@ SHARING = [
 ]
 SPLIT = Split(np.arange(45), np.arange(45, 60))
 TRANSFORMED = []
+ONE_ESTIMATOR = Ridge()
 
 
 def table(rng, task, n_columns=150):
@@ -76,6 +78,17 @@ def test_a_prediction_does_not_depend_on_the_other_validation_rows(rng, name, ta
     assert poisoned.predict()[0] == pytest.approx(clean.predict()[0], abs=1e-9)
     if dataset.classes:
         np.testing.assert_allclose(poisoned.probabilities()[0], clean.probabilities()[0], atol=1e-9)
+
+
+def always_the_same(estimator, n_columns):
+    return FunctionTransformer(), ONE_ESTIMATOR
+
+
+def test_the_estimator_that_a_function_returns_is_never_fitted_itself(rng):
+    recipe = replace(parsed("ridge", "regression").recipe, shares=f"{__name__}.always_the_same")
+    fold = Fold.prepare(table(rng, "regression"), SPLIT, recipe.preprocessing)
+    assert len(SharedFold(lambda: fold).fitted(recipe, {}, 0).predict()) == 15
+    assert not hasattr(ONE_ESTIMATOR, "coef_")
 
 
 def test_refits_follow_other_labels(rng):
