@@ -47,7 +47,7 @@ class LeanSVM(_Lean):
         self.rows_ = np.ascontiguousarray(X[:, :-1])
         # On a table's own columns, libsvm works out only the parts of the kernel that it needs.
         self.is_reduced_ = self.rows_.shape[1] < self.n_columns
-        self.problem_ = {
+        self.problem_: dict[str, Any] = {
             "svm_type": C_SVC if self.classifies_ else EPSILON_SVR,
             "kernel": "precomputed" if self.is_reduced_ else self.model.kernel,
             "gamma": self._gamma(row_sums=X[:, -1]),

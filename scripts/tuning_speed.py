@@ -3,7 +3,7 @@
 Both sides are timed as whole processes, imports included, and ours writes its report too.
 Name the parts to run, or none for all: svm, knn, ridge, lasso, lightgbm, plain, dynatab_plus, workers, start.
 The first five take the five HDLSS sets, or those that are named too, as in `svm tox_171`.
-For lightgbm, whose loop would take most of a day, both sides run the first outer fold alone, and ours writes no report.
+For lightgbm, whose loop would take hours, both sides run the first outer fold alone, and ours writes no report.
 """
 
 import functools
@@ -26,7 +26,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from baselines.linear import LassoClassifier
-from benchmark.evaluation.one_cell import run_cell
+from benchmark.execution import runner
+from benchmark.specs.options import Options
 from benchmark.store.cells import Store
 
 TARGETS = {"svm": 7, "knn": 5, "ridge": 5, "lasso": 5, "lightgbm": 3}  # geometric means over the five sets
@@ -94,7 +95,11 @@ def ours(*words: str) -> tuple[float, np.ndarray]:
 
 def first_cell(words: tuple[str, ...]) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        return run_cell(planned(*words)[0], Store(Path(folder))).scores["accuracy"]
+        cell, store = planned(*words)[0], Store(Path(folder))
+        runner.run([cell], store, Options(workers=1))
+        record = store.read(cell.id)
+        assert record
+        return record.scores["accuracy"]
 
 
 def ours_on_the_first_fold(words: tuple[str, ...]) -> tuple[float, np.ndarray]:
