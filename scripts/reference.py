@@ -33,17 +33,21 @@ FAST = "suite.models=[dummy,ridge,ridge_cv_2048,lasso,dynatab_plus,dynatab,mlp,r
 # On many rows, the SVM, the lasso and the MLP would double the time.
 TREES = "suite.models=[dummy,ridge,dynatab_plus,dynatab,random_forest,lightgbm,xgboost,catboost]"
 BOTH_CODES = "suite.models=[dynatab,dynatab_authors] budget=default"
-# The classical and linear models whose 150 trials take minutes. The trees and the MLP take far longer.
+BOTH_PROTOCOLS = "protocol=nested_5x5,flat"
+# The classical and linear models whose 150 trials take minutes. The forest takes an hour, and the others longer.
 SHALLOW = (
-    "suite.models=[dummy,naive_bayes,knn,svm,lasso,ridge,logistic,elastic_net,svm_linear,kernel_ridge,"
+    "suite.models=[dummy,naive_bayes,knn,svm,lasso,decision_tree,ridge,logistic,elastic_net,svm_linear,kernel_ridge,"
     "pls,shrunken_centroids,shrinkage_lda]"
 )
+PAPER_BUDGET = f"""\
+regime=hdlss {SHALLOW} budget=default
+-m regime=hdlss {SHALLOW} budget=paper {BOTH_PROTOCOLS}
+-m regime=hdlss model=random_forest budget=default,paper"""
 # `dynatab`, and those of its rivals that have no cap of their own on the columns and fit in a few seconds.
 UNCAPPED = (
     "suite.models=[dynatab,dynatab_plus,dummy,ridge,naive_bayes,knn,svm,decision_tree,lasso,mlp,random_forest,adaboost,"
     "gbm,lightgbm,xgboost,category_embedding,resnet,dcn,deepfm,mambatab,modern_nca,tabr,stg]"
 )
-BOTH_PROTOCOLS = "protocol=nested_5x5,flat"
 STEPS = f"""\
 regime=hdlss model=dynatab budget=default
 -m regime=hdlss model=dynatab budget=default model.classification.max_features=256,null
@@ -53,7 +57,7 @@ regime=hdlss model=dynatab budget=default model.classification.d_model=128 +mode
 PARTS = {
     "hdlss_defaults": "regime=hdlss suite=all budget=default",
     "hdlss_tuned": "regime=hdlss suite=core budget=quick",
-    "hdlss_150": f"regime=hdlss {SHALLOW} budget=default\n-m regime=hdlss {SHALLOW} budget=paper {BOTH_PROTOCOLS}",
+    "hdlss_150": PAPER_BUDGET,
     "steps": STEPS,
     "optimism": f"-m collection=wide suite.models=[logistic,lasso,knn] budget=quick {BOTH_PROTOCOLS}",
     "same_columns": f"regime=hdlss {UNCAPPED} budget=default panel=2048",
