@@ -82,10 +82,7 @@ def tune(
             study.add_trial(trial := stored)
         else:
             study.sampler = optuna.samplers.TPESampler(
-                n_startup_trials=RANDOM_TRIALS,
-                multivariate=False,
-                constant_liar=False,
-                seed=derived_seed(*scope, number),
+                n_startup_trials=RANDOM_TRIALS, multivariate=False, seed=derived_seed(*scope, number)
             )
             trial = _run_trial(study, number, objective, n_splits, recipe, supervision)
             if journal and (not stored or trial.state != TrialState.FAIL):
