@@ -61,10 +61,18 @@ class Estimates:
     def _fit_seconds(self, work: Work) -> float:
         tuned, shape = bool(work.trials), (work.rows, work.columns)
         if timed := self._fits.get((work.model, work.overrides)) or self._fits.get((work.model, None)):
-            return _scaled({like: median(fits.get(tuned) or fits[not tuned]) for like, fits in timed.items()}, shape)
+            return _scaled(_of_one_kind(timed, tuned), shape)
         if work.model in _reference():
             return _scaled(_reference()[work.model], shape)
         return median(_scaled(timed, shape) for timed in _reference().values())
+
+
+def _of_one_kind(timed: dict[Shape, dict[bool, list[float]]], tuned: bool) -> dict[Shape, float]:
+    """The seconds of a study's fit, or of a default one. A table that has only the other kind borrows their ratio."""
+    medians = {shape: {kind: median(fits) for kind, fits in kinds.items()} for shape, kinds in timed.items()}
+    ratios = [kinds[tuned] / kinds[not tuned] for kinds in medians.values() if tuned in kinds and kinds.get(not tuned)]
+    ratio = median(ratios or [1.0])
+    return {shape: kinds[tuned] if tuned in kinds else ratio * kinds[not tuned] for shape, kinds in medians.items()}
 
 
 def _scaled(timed: dict[Shape, float], shape: Shape) -> float:

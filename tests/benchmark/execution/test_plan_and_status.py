@@ -38,6 +38,20 @@ def test_an_estimate_follows_the_measured_fits(bench):
     assert [duration(s) for s in (5, 600, 7200, 864000)] == ["5 s", "10 min", "2.0 h", "10 days"]
 
 
+def test_a_study_on_one_table_tells_what_trials_cost_on_another(bench):
+    def record(dataset, budget, trials=0, **seconds):
+        cell = bench.cells(f"dataset=sklearn/{dataset}", *RIDGE[1:], f"budget={budget}", "budget.pruning=false")[0]
+        return Record(cell.id, cell.setup, Outcome(Status.OK, seconds=seconds, trials=trials))
+
+    waiting = record("wine", "smoke")
+    work = Work.of(waiting.id.model, waiting.setup)  # two trials of five fits, and the refit
+    estimates = Estimates([record("iris", "default", fit=4.0), record("wine", "default", fit=8.0)])
+    assert estimates.seconds(work) == 8 * 11
+    estimates.add(record("iris", "smoke", trials=2, fit=1.0, tune=10.0))
+    assert estimates.seconds(work) == 2 * 11
+    assert estimates.seconds(replace(work, trials=0)) == 8
+
+
 def test_the_longest_cells_start_first(bench):
     cells = bench.cells("dataset=sklearn/iris", "suite.models=[ridge,dummy,mlp,catboost]", *RIDGE[2:], "budget=paper")
     order = runner.in_order(Backlog.of(cells, Store(bench.results), Options()).pending, Estimates(), 2)
