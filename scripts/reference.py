@@ -34,7 +34,7 @@ FAST = "suite.models=[dummy,ridge,ridge_cv_2048,lasso,dynatab_plus,dynatab,mlp,r
 TREES = "suite.models=[dummy,ridge,dynatab_plus,dynatab,random_forest,lightgbm,xgboost,catboost]"
 BOTH_CODES = "suite.models=[dynatab,dynatab_authors] budget=default"
 BOTH_PROTOCOLS = "protocol=nested_5x5,flat"
-# The classical and linear models whose 150 trials take minutes. The forest takes an hour, and the others longer.
+# The classical and linear models whose 150 trials take minutes. The other three take one to two hours each.
 SHALLOW = (
     "suite.models=[dummy,naive_bayes,knn,svm,lasso,decision_tree,ridge,logistic,elastic_net,svm_linear,kernel_ridge,"
     "pls,shrunken_centroids,shrinkage_lda]"
@@ -42,7 +42,7 @@ SHALLOW = (
 PAPER_BUDGET = f"""\
 regime=hdlss {SHALLOW} budget=default
 -m regime=hdlss {SHALLOW} budget=paper {BOTH_PROTOCOLS}
--m regime=hdlss model=random_forest budget=default,paper"""
+-m regime=hdlss model=random_forest,mlp,lightgbm budget=default,paper"""
 # `dynatab`, and those of its rivals that have no cap of their own on the columns and fit in a few seconds.
 UNCAPPED = (
     "suite.models=[dynatab,dynatab_plus,dummy,ridge,naive_bayes,knn,svm,decision_tree,lasso,mlp,random_forest,adaboost,"
