@@ -29,7 +29,7 @@ ON_REQUEST = "dynatab_authors"
 TUNED = [
     *("dummy", "ridge", "ridge_cv", "ridge_cv_256", "ridge_rank", "logistic", "lasso", "elastic_net", "svm"),
     *("kernel_ridge", "pls", "shrunken_centroids", "shrinkage_lda", "naive_bayes", "knn", "decision_tree"),
-    *("lightgbm", "dynatab_plus"),
+    *("svm_linear", "lightgbm", "dynatab_plus"),
 ]
 # With a linear kernel and a large C, one fit to collinear spectra takes it a minute.
 UNTUNED_IN_REGRESSION = "svm"
