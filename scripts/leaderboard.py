@@ -25,11 +25,11 @@ from benchmark.store.leaderboard import Leaderboard
 SAMPLE = "experiment=leaderboard_sample"
 # One of its fits takes minutes, and it is no baseline: docs/findings.md sets it beside `dynatab`.
 ON_REQUEST = "dynatab_authors"
-# Those of the cheap suite that have been tuned on every wide set. Each takes up to an hour of one core.
+# Those of the cheap suite that have been tuned on every wide set. Each takes up to two hours of one core.
 TUNED = [
     *("dummy", "ridge", "ridge_cv", "ridge_cv_256", "ridge_rank", "logistic", "lasso", "elastic_net", "svm"),
     *("kernel_ridge", "pls", "shrunken_centroids", "shrinkage_lda", "naive_bayes", "knn", "decision_tree"),
-    *("svm_linear", "lightgbm", "dynatab_plus"),
+    *("svm_linear", "mlp", "lightgbm", "dynatab_plus"),
 ]
 # With a linear kernel and a large C, one fit to collinear spectra takes it a minute.
 UNTUNED_IN_REGRESSION = "svm"
