@@ -261,3 +261,17 @@ def test_every_network_trains_on_a_device_that_refuses_tensors_of_the_cpu():
     command = [sys.executable, "-m", "tests.baselines.pretend_device", *names]
     lines = subprocess.run(command, capture_output=True, text=True, check=True, timeout=600).stdout.splitlines()
     assert dict(json.loads(line) for line in lines if line.startswith('["')) == dict.fromkeys(names, "")
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("amp", [False, True])
+@pytest.mark.parametrize("name", NETWORKS)
+def test_every_network_trains_on_a_real_card(name, amp, rng, recipe_of):
+    X, recipe = rng.normal(size=(40, 6)), recipe_of(name)
+    if amp and "amp" not in recipe.build({}, 0).get_params():
+        pytest.skip("its library has no mixed precision")
+    model = recipe.build({"epochs": 3, "device": "cuda"} | ({"amp": True} if amp else {}), 0)
+    before = torch.cuda.memory_stats().get("allocation.all.allocated", 0)
+    model.fit(X, (X[:, 0] > 0).astype(int))
+    assert torch.cuda.memory_stats()["allocation.all.allocated"] > before + 20
+    assert np.isfinite(pickle.loads(pickle.dumps(model)).predict_proba(X)).all()

@@ -69,7 +69,8 @@ def test_two_processes_train_inside_a_trial(bench, device):
 
 @pytest.mark.gpu
 @pytest.mark.parametrize("amp", ["false", "true"])
-def test_models_learn_on_the_card(bench, amp):
-    scores = bench.run(*IRIS, f"suite.models=[{','.join(ON_GPU)}]", "device=cuda", f"amp={amp}", "budget=smoke")
+@pytest.mark.parametrize("name", ON_GPU)
+def test_models_learn_on_the_card(bench, name, amp):
+    scores = bench.run(*IRIS, f"model={name}", "device=cuda", f"amp={amp}", "budget=smoke")
     assert (scores.groupby("model")["value"].mean() > 0.8).all() and set(scores["status"]) == {"ok"}
     assert all(record.outcome.versions["gpu"] for record in bench.records().values())
