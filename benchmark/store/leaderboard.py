@@ -26,6 +26,7 @@ FORMAT = 1
 _PACKAGE = Path(__file__).parents[1]
 # The wheel carries the folder inside the package.
 FOLDER = _PACKAGE / "leaderboard" if (_PACKAGE / "leaderboard").is_dir() else _PACKAGE.parent / "results/leaderboard"
+ABLATIONS = "ablations"
 FOLDS, SETUPS = "folds.csv.gz", "setups.json.gz"
 PLACE, COUNTS, TIMES = (
     ("seed", "repeat", "fold"),
@@ -117,7 +118,7 @@ class Leaderboard:
 
 
 def folder_of(name: str) -> Path:
-    """The selectors and the cohorts have a leaderboard of their own."""
+    """The selectors, the cohorts and the ablations have a leaderboard of their own."""
     return FOLDER / name
 
 
@@ -127,7 +128,7 @@ def development_sets() -> dict[str, list[str]]:
 
 
 def _entry(r: Record) -> tuple[object, ...]:
-    return str(r.id.model), r.id.regime, r.id.dataset.name, r.id.task, r.id.protocol.name, r.id.budget.name
+    return str(r.id.model), r.id.regime, str(r.id.dataset), r.id.task, r.id.protocol.name, r.id.budget.name
 
 
 def _conditions(r: Record) -> tuple[object, ...]:

@@ -12,7 +12,7 @@ from benchmark.specs.recipe import HARMONISERS
 from benchmark.stats import compare
 from scripts.release import findings_tables
 from scripts.release.cohort_rows import CLASSES_ALIKE
-from scripts.release.leaderboard import sample
+from scripts.release.leaderboard_tables import sample
 from scripts.studies.plus_tables import LEADERBOARD, paired, wide_collection, wide_sets
 
 ROOT = Path(__file__).parents[2]
