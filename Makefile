@@ -33,6 +33,7 @@ ablation: setup
 
 paper: setup
 	$(BIN)/dynatab-bench report source=paper $(ARGS)
+	$(BIN)/dynatab-bench report source=leaderboard collection=paper files=all results_dir=results/reproduced
 
 report: setup
 	$(BIN)/dynatab-bench report $(ARGS)

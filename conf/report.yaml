@@ -1,6 +1,7 @@
 # dynatab-bench report. docs/reports.md describes what it writes to report/ in results_dir.
 source: store  # or leaderboard: the shipped scores; or paper: the published figures
 results_dir: null  # null: results/runs; for other sources results/published, leaderboard_report or scores
+collection: null  # for the leaderboard; paper: only the paper's datasets and ablations
 metric: null  # the one to print and show in full; null: the one that the runs optimised
 files: null  # all, or main: the headline metric's tables and CD diagram; null: main for the leaderboard, else all
 alpha: 0.05  # the level of the tests and intervals

@@ -88,7 +88,7 @@ def document_for(job: ReportJob) -> Document:
     if job.source == "paper":
         return from_paper(job.options)
     if job.source == "leaderboard":
-        return from_store(Contents.of_leaderboard(), job.options)
+        return from_store(Contents.of_leaderboard(job.only_the_papers), job.options)
     if keys := job.score_file:
         if keys.path.resolve().parent == (job.results_dir / "report").resolve():
             raise UserError(f"the report would replace {keys.path}. Choose another results_dir.")

@@ -34,7 +34,12 @@ class ScoreFileKeys:
 
 
 SCORE_FILE_KEYS = [key.name for key in fields(ScoreFileKeys) if key.name != "path"]
-OWN_KEYS = {"store": ["detail", "against", "positive", "prevalence", "time"], "scores": SCORE_FILE_KEYS}
+# By source: its name in a message, and the keys that only it takes.
+OWN_KEYS = {
+    "store": ("a store", ["detail", "against", "positive", "prevalence", "time"]),
+    "leaderboard": ("the leaderboard", ["collection"]),
+    "scores": ("scores=FILE", SCORE_FILE_KEYS),
+}
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,7 @@ class ReportJob:
     options: ReportOptions
     against_leaderboard: bool | None  # None: as the store's runs asked
     score_file: ScoreFileKeys | None
+    only_the_papers: bool  # of the leaderboard's rows
 
 
 def report_job(words: list[str]) -> ReportJob:
@@ -53,6 +59,8 @@ def report_job(words: list[str]) -> ReportJob:
     root = results_dir(job) if values["results_dir"] is not None else Path(DEFAULT_DIRS[source]).absolute()
     if values["against"] is not None:
         require_one_of("value of against", values["against"], ["leaderboard"])
+    if values["collection"] is not None:
+        require_one_of("collection of the leaderboard", values["collection"], ["paper"])
     files = values["files"] or ("main" if source == "leaderboard" else "all")
     require_one_of("value of files", files, ["main", "all"])
     options = ReportOptions(
@@ -72,7 +80,8 @@ def report_job(words: list[str]) -> ReportJob:
         described=functools.cache(catalog.described),
     )
     against = values["against"] is not None if "against" in job.typed_keys else None
-    return ReportJob(source, root, options, against, _score_file(job) if source == "scores" else None)
+    score_file = _score_file(job) if source == "scores" else None
+    return ReportJob(source, root, options, against, score_file, values["collection"] == "paper")
 
 
 def _source(job: Composed) -> str:
@@ -82,9 +91,9 @@ def _source(job: Composed) -> str:
         if source != "store":
             raise UserError(f"give either source={source} or scores=FILE.")
         source = "scores"
-    for owner, keys in OWN_KEYS.items():
+    for owner, (name, keys) in OWN_KEYS.items():
         for key in (key for key in keys if key in job.typed_keys and owner != source):
-            raise UserError(f"{key} is only for a report on {'scores=FILE' if owner == 'scores' else 'a store'}.")
+            raise UserError(f"{key} is only for a report on {name}.")
     return source
 
 

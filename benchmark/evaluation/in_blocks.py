@@ -95,9 +95,10 @@ class InBlocks(Prepared):
         return panels.ranked_columns(self.fold(columns), selector, count, seed)
 
     def fitted(self, params: Parameters, seed: int, columns: np.ndarray | None = None) -> Fitted:
-        if columns is not None and len(columns) < self.dataset.X.shape[1]:
-            return super().fitted(params, seed, columns)
-        return self.on_coordinates(params, seed) or super().fitted(params, seed)
+        if columns is not None and len(columns) == self.dataset.X.shape[1]:
+            columns = None
+        on_coordinates = self.on_coordinates(params, seed) if columns is None else None
+        return on_coordinates or super().fitted(params, seed, columns)
 
     def on_coordinates(self, params: Parameters, seed: int) -> Fitted | None:
         """On n coordinates that keep the rows' products. None if the model needs more of the columns than those."""

@@ -67,7 +67,7 @@ class Backlog:
                 work = Work.of(cell.id.model, cell.setup)
                 trials = stored_trials(store.study_path(cell.id, cell.study_key)) if work.trials else 0
                 backlog.pending.append(Pending(cell, work, trials, ran.outcome.finished if ran else None))
-        backlog.checks = _lacking(checks, store, options, {each.cell.id.key for each in backlog.pending})
+        backlog.checks = lacking_checks(checks, store, options, {each.cell.id.key for each in backlog.pending})
         return backlog
 
     def estimates(self, store: Store) -> Estimates:
@@ -86,7 +86,9 @@ class Backlog:
         return ", ".join(parts) + "."
 
 
-def _lacking(checks: Sequence[Check], store: Store, options: Options, to_run: set[str]) -> list[CheckJob]:
+def lacking_checks(
+    checks: Sequence[Check], store: Store, options: Options, to_run: Collection[str] = ()
+) -> list[CheckJob]:
     """`to_run` has the keys of the cells that may still get a score."""
     can_repeat: dict[str, bool] = dict.fromkeys(to_run, True)
     jobs = []

@@ -10,7 +10,7 @@ from contextlib import closing
 
 from benchmark.checks import KINDS
 from benchmark.execution import engines, ray_engine
-from benchmark.execution.backlog import Backlog, Pending
+from benchmark.execution.backlog import Backlog, Pending, lacking_checks
 from benchmark.execution.engines import Engine
 from benchmark.execution.estimates import Estimates
 from benchmark.execution.listener import Listener
@@ -61,7 +61,7 @@ def run(
             if cost := permutations_cost(backlog.checks, store, engine.slots):
                 listener.say(cost.text)
             _run_cells(backlog, store, options, engine, listener, wait_for_others)
-        if jobs := Backlog.of([], store, options, checks=checks).checks:  # now that the cells' outcomes are known
+        if jobs := lacking_checks(checks, store, options):  # now that the cells' outcomes are known
             _run_checks(jobs, store, engine, listener, wait_for_others)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
-from benchmark.data.dataset import COHORTS, SELECTORS
+from benchmark.data.dataset import COHORTS, REGIMES, SELECTORS
 from benchmark.metrics import metrics_of
 from benchmark.specs.check import CheckResult, Rows
 from benchmark.specs.leading_metric import leading_metric
@@ -15,7 +15,7 @@ from benchmark.store import history, plans
 from benchmark.store.cells import DamagedCell, Store
 from benchmark.store.current import current, of_older_code
 from benchmark.store.index import drop_index
-from benchmark.store.leaderboard import Leaderboard, folder_of
+from benchmark.store.leaderboard import ABLATIONS, Leaderboard, folder_of
 from benchmark.store.own_scores import with_own_scores
 from benchmark.store.pooling import with_pooled_scores
 from benchmark.store.profiles import Profile, read_profile
@@ -70,14 +70,18 @@ class Contents:
         return replace(contents, rows=rows, checks=checks, objectives=objectives)
 
     @classmethod
-    def of_leaderboard(cls) -> Self:
-        leaderboard = Leaderboard.read()
+    def of_leaderboard(cls, only_the_papers: bool = False) -> Self:
+        """`only_the_papers` keeps the paper's datasets and its ablations."""
+        leaderboard, ablations = Leaderboard.read(), Leaderboard.read(folder_of(ABLATIONS)).records
+        if only_the_papers:
+            records = [r for r in leaderboard.records if r.id.regime in REGIMES]
+            return cls(records + ablations, leaderboard_version=leaderboard.version)
         # The selectors' datasets and folds are the wide collection's, and they are ranked apart from its models.
         panels = [
             replace(r, id=replace(r.id, regime=SELECTORS)) for r in Leaderboard.read(folder_of(SELECTORS)).records
         ]
         records = [*with_rivals_apart(leaderboard.records), *Leaderboard.read(folder_of(COHORTS)).records, *panels]
-        return cls(records, leaderboard_version=leaderboard.version)
+        return cls(records + ablations, leaderboard_version=leaderboard.version)
 
     @cached_property
     def by_key(self) -> dict[str, Record]:

@@ -25,13 +25,14 @@ SCORE_COLUMNS = "dataset", "model", "protocol", "budget", "seed", "repeat", "fol
 
 @dataclass
 class Ranked:
-    """One comparison. A source adds what it knows beyond the matrices to the last three fields."""
+    """One comparison. A source adds what it knows beyond the matrices to the last four fields."""
 
     standings: list[Standing]  # one for each metric; the first is shown in full
     tops: list[Standing | None]
     fields: list[Standing]  # by the first metric
     verdict: list[str]
     extras: list[Part] = field(default_factory=list)
+    beside_published: list[Part] = field(default_factory=list)
     facts: CellFacts = field(default_factory=CellFacts)
 
     @classmethod
@@ -60,14 +61,15 @@ class Ranked:
 
     def section(self, heading: str, in_full: bool) -> Section:
         matrix, is_folded = self.main.matrix, len(self.main.comparison.datasets) > 1
+        audit = Section("Audit: measured beside published", self.beside_published, folded=True)
         if not in_full:
             main: list[Part] = [self.main.table()]
             main += [ranking.cd_chart(self.main), ranking.rank_table(self.main)] if self.main.is_tested else []
-            return Section(heading, [*main, by_field(self.fields, in_full)], is_folded)
+            return Section(heading, [*main, audit, by_field(self.fields, in_full)], is_folded)
         parts = ranking.parts(self.main, self.tops[0], in_full=True)
         if matrix.scope.task == REGRESSION and self.main.is_tested:
             parts.append(overview.by_dataset(self.main))
-        parts += [*self.extras, by_field(self.fields, in_full)]
+        parts += [*self.extras, audit, by_field(self.fields, in_full)]
         for standing, top in zip(self.standings[1:], self.tops[1:], strict=True):
             title = f"By {standing.matrix.scale.title}"
             parts.append(Section(title, ranking.parts(standing, top, in_full=False), folded=True))

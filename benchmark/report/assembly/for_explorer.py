@@ -45,7 +45,8 @@ def _command(record: Record) -> str:
         return ""
     folder = WIDE if cell.regime in ON_WIDE_SETS else cell.regime
     words = [f"dataset={folder}/{cell.dataset.name}", f"model={cell.model.name}"]
-    words += ["setup=published"] * (cell.regime in REGIMES)
+    if cell.regime in REGIMES and not cell.dataset.overrides:  # or it is the corrected set-up
+        words.append("setup=published")
     for word in (word for word in cell.model.overrides.split(", ") if "=" in word):
         is_key_of_run = word.partition("=")[0] in ("panel", "selector", "harmonise")
         words.append(word if is_key_of_run else f"++model.{cell.task}.{word}")

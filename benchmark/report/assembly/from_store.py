@@ -20,7 +20,7 @@ from benchmark.report.sections.missing_cells import missing_cells
 from benchmark.report.sections.one_dataset import OneDataset
 from benchmark.report.sections.parameters import measured_parameters
 from benchmark.report.sections.provenance import provenance
-from benchmark.report.sections.replication import against_published
+from benchmark.report.sections.replication import against_published, ranks_beside_published
 from benchmark.report.sections.tuning import tuning
 from benchmark.report.sections.verdict import caveats
 from benchmark.report.sources import measured
@@ -87,8 +87,10 @@ def _in_brief(comparisons: list[build.Ranked]) -> list[Table | str]:
     first = max(comparisons, key=_size)
     table, count = first.main.table(in_print=False), len(first.main.ranked)
     notes = [*first.verdict[:2], *(note for note in first.main.notes() if "developed on" in note)]
-    notes += [f"These are the first {SHOWN} of {count} models."] * (count > SHOWN)
-    notes += [f"The page has {len(comparisons) - 1} more comparisons."] * (len(comparisons) > 2)
+    if count > SHOWN:
+        notes.append(f"These are the first {SHOWN} of {count} models.")
+    if len(comparisons) > 2:
+        notes.append(f"The page has {len(comparisons) - 1} more comparisons.")
     return [replace(table, text=table.text.iloc[:SHOWN], notes=list(dict.fromkeys(notes)), cautions=[])]
 
 
@@ -151,9 +153,9 @@ class _Report:
         for beside in filter(None, map(beside_foundation_models, matrices)):
             ranked.extras.append(Section("Beside the foundation models", [beside]))
             self._print(rows, beside)
-        for accuracy in (matrix for matrix in matrices if matrix.scope.metric == "accuracy"):
-            if table := against_published(accuracy, rows, self.records, self.options.alpha):
-                ranked.extras.append(Section("Audit: measured beside published", [table], folded=True))
+        for accuracy in (standing for standing in ranked.standings if standing.matrix.scope.metric == "accuracy"):
+            if table := against_published(accuracy.matrix, rows, self.records, self.options.alpha):
+                ranked.beside_published = [*ranks_beside_published(accuracy, table), table]
                 ranked.verdict.append(table.notes[0])
 
     def _in_the_usual_metric(self, standing: Standing, counted: pd.DataFrame) -> Section:
@@ -197,7 +199,8 @@ class _Report:
 
     def add_ablations(self, scores: pd.DataFrame) -> Section:
         sections = []
-        for rows, arms in measured_ablations(scores, self.contents, self.options.alpha):
+        one_by_one = scores[scores["source"] != LEADERBOARD]  # its ablations ran on dozens of datasets
+        for rows, arms in measured_ablations(one_by_one, self.contents, self.options.alpha):
             if arms:
                 sections.append(arms.section())
                 self.verdicts[arms.title] = [arms.verdict(self.options.alpha), *arms.cautions]

@@ -86,4 +86,5 @@ def _label(chart: Chart) -> str:
     """A figure has no title, but must never pass for a fair measurement if it is none."""
     is_measured = chart.source is Source.MEASURED or chart.source.has_leaderboard
     labels = [] if is_measured else [f"{chart.source.value}."]
-    return " ".join([*labels, *["OPTIMISTIC: tuned on the test folds."] * ("OPTIMISTIC" in chart.title)])
+    warning = ["OPTIMISTIC: tuned on the test folds."] if "OPTIMISTIC" in chart.title else []
+    return " ".join([*labels, *warning])

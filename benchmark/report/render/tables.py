@@ -1,6 +1,7 @@
 """A table as terminal text, Markdown, HTML and CSV."""
 
 import textwrap
+from collections.abc import Iterable
 from html import escape
 from pathlib import Path
 
@@ -62,15 +63,19 @@ def write_long_csv(table: pd.DataFrame, path: Path) -> None:
     for name, values in table.items():
         columns[name] = column = pyarrow.array(values)
         texts = pyarrow.compute.unique(column).to_pylist() if values.dtype.kind == "O" else []
-        if any(isinstance(value, str) and text.spreadsheet(value) != value for value in texts):
+        if _holds_a_formula(texts):
             columns[name] = pyarrow.array(values.map(text.spreadsheet))
     pyarrow.csv.write_csv(pyarrow.table(columns), path)
+
+
+def _holds_a_formula(values: Iterable[object]) -> bool:
+    return any(isinstance(value, str) and text.spreadsheet(value) != value for value in values)
 
 
 def _without_formulas(table: pd.DataFrame) -> pd.DataFrame:
     safe = table.infer_objects()
     for place in np.flatnonzero(safe.dtypes.map(is_string_dtype)):
         column = safe.iloc[:, place]
-        if any(isinstance(value, str) and text.spreadsheet(value) != value for value in column.unique()):
+        if _holds_a_formula(column.unique()):
             safe.isetitem(place, column.map(text.spreadsheet))
     return safe.rename(columns=text.spreadsheet)

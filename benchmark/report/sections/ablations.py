@@ -171,4 +171,4 @@ def across_datasets(scores: pd.DataFrame, contents: Contents, alpha: float) -> I
         name = "ablation_" + file_stem(series.replace(" of ", "_"), "all", *conditions)
         title = f"Ablation {series}: {scale.with_unit} against {first}, over {len(means)} datasets"
         note = f"The mean difference, paired over the datasets. Low to high is its {confidence(alpha)} interval."
-        yield Table.of(Source.MEASURED, name, title, numbers, formats, notes=[note])
+        yield Table.of(measured.source_of(rows), name, title, numbers, formats, notes=[note])

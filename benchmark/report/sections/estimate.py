@@ -86,7 +86,8 @@ class Estimates:
             )
             return [Answer(SIGNAL, [signal], evidence), Answer(EXPECT, [score, self._meaning(first)], evidence)]
         outcome = "beats chance" if first.beats_chance else "is not shown to beat chance"
-        outcome += " on a new batch" * (first.applies_to == NEW_BATCH)
+        if first.applies_to == NEW_BATCH:
+            outcome += " on a new batch"
         could_be_batch = self.batches and self.batches.could_explain and first.applies_to != NEW_BATCH
         but = ", but batch could explain part of its score" if first.beats_chance and could_be_batch else ""
         p = "p < 0.001" if first.p < 0.001 else f"p = {_p(first.p, one.alpha)}"
@@ -97,7 +98,8 @@ class Estimates:
             lines = [f"{where}, expect {wording.with_article(title)} of about {self._figure(each)}."]
             if each is first:
                 lines.append(self._meaning(each))
-                lines += [f"This allows for its being the best of {each.models} models."] * (each.models > 1)
+                if each.models > 1:
+                    lines.append(f"This allows for its being the best of {each.models} models.")
             shown = one.file_name("batch_scores") if is_batch and self.batches else evidence
             found.append(Answer(IN_A_BATCH if is_batch else EXPECT, lines, shown))
         if self.batches is None and one.matrix.is_own:

@@ -159,7 +159,8 @@ class Shuffled:
             f". Each shuffle repeated {with_and(steps)}, and p = (1 + b) / (1 + N), where b of the N shuffles gave any "
             "model at least the observed score."
         )
-        text += " It used the first repeat of the folds." * (cell.setup.protocol.repeats > 1)
+        if cell.setup.protocol.repeats > 1:
+            text += " It used the first repeat of the folds."
         has_other_seeds = self.one.rows["seed"].nunique() > 1
         return f"{text} The test used the folds of seed {test.seed}." if has_other_seeds else text
 

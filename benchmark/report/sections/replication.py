@@ -1,14 +1,18 @@
-"""Each measured cell beside the published one."""
+"""Each measured cell beside the published one, and the ranks that either side gives."""
+
+from dataclasses import replace
 
 import pandas as pd
 
 from benchmark.data.dataset import COHORTS, WIDE
-from benchmark.report.document import Source, Table, yes_no
-from benchmark.report.score_matrix import ScoreMatrix
+from benchmark.report.document import Part, Source, Table, yes_no
+from benchmark.report.score_matrix import ScoreMatrix, subsets
+from benchmark.report.sections.ranking import cd_chart
 from benchmark.report.sources import measured, published
+from benchmark.report.standing import Standing
 from benchmark.specs.records import Record
 from benchmark.stats.across_folds import FoldMean, fold_noise
-from benchmark.support.formats import Format
+from benchmark.support.formats import Format, two_places
 
 PUBLISHED_FOLDS = 5
 PRINTED_PRECISION = 5e-5
@@ -66,3 +70,44 @@ def against_published(
         notes=notes,
         cautions=matrix.cautions,
     )
+
+
+def ranks_beside_published(standing: Standing, cells: Table) -> list[Part]:
+    """Both sides ranked on the models and datasets that they share. `cells` is from `against_published`."""
+    matrix, alpha = standing.matrix, standing.comparison.alpha
+    shared = cells.numbers.pivot(index="model", columns="dataset", values="published")
+    datasets = [str(name) for name in standing.comparison.datasets if name in shared.columns]
+    models = list(shared.loc[shared.index.isin(published.labels()), datasets].dropna().index)
+    if len(models) < 2 or len(datasets) < 2:
+        return []
+    printed = [each for each in published.matrices() if each.scope.regime == matrix.scope.regime]
+    sides = {
+        side: Standing.of(subsets(matrices, datasets, models)[0], alpha, standing.control)
+        for side, matrices in [("measured", [matrix]), ("published", printed)]
+    }
+    numbers = pd.DataFrame(index=pd.Index(sides["measured"].ranked, name="model"))
+    formats: dict[str, Format] = {"model": matrix.label}
+    for side, each in sides.items():
+        numbers[f"{side}_rank"] = each.comparison.ranks
+        numbers[f"{side}_accuracy"] = each.matrix.means.mean(axis=1)
+        formats |= {f"{side}_rank": two_places, f"{side}_accuracy": published.ACCURACY.text}
+    notes = [
+        f"Average ranks and mean accuracies on the {len(datasets)} datasets and {len(models)} models that both sides "
+        f"have: {', '.join(datasets)}. So the published ranks are not those that the paper prints for its whole table.",
+        f"Ours are from {matrix.method}. The paper used other folds, its own implementations and 150 trials.",
+    ]
+    table = Table.of(
+        Source.MEASURED_AND_PUBLISHED,
+        matrix.name("beside_published"),
+        matrix.titled("ranks on the same models and datasets"),
+        numbers.reset_index().assign(**matrix.scope.columns),
+        formats,
+        notes=notes,
+        cautions=matrix.cautions,
+    ).with_best(measured_rank=False, published_rank=False)
+    charts = [
+        replace(cd_chart(each), name=matrix.name(f"cd_shared_{side}"), is_main=False, live=False)
+        for side, each in sides.items()
+        if each.is_tested
+    ]
+    return [table, *charts]

@@ -15,7 +15,7 @@ def across_datasets(standing: Standing) -> list[str]:
         if len(c.ranks) != 1 or len(c.datasets) < 2 or matrix.scale.has_units:
             return standing.notes()
         (model,), scale = standing.ranked, matrix.scale
-        mean = scale.text(matrix.means.loc[model, c.datasets].mean()) + "%" * scale.percent
+        mean = scale.text(matrix.means.loc[model, c.datasets].mean()) + ("%" if scale.percent else "")
         return [
             f"{matrix.label(model)} has a mean {scale.title} of {mean} on {len(c.datasets)} datasets.",
             *standing.notes(),
