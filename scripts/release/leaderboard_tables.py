@@ -79,7 +79,6 @@ def _of_the_papers_sets(catalog: Catalog) -> dict[str, list[Run]]:
             *(Run([f"regime={regime}", *untuned], models) for regime in ("ldlss", "hdlss", "mixed")),
             *(Run([f"regime={r}", f"datasets=[{names}]", "budget=default"], models) for r, names in FLAWED.items()),
             Run(["regime=ldhss", *untuned], ["dummy", "ridge", "lightgbm", "xgboost", "dynatab"]),
-            Run(["regime=hdhss", *untuned], ["dummy", "ridge", "mlp"]),
             Run(["dataset=hdlss/drivface", "task=regression", *untuned], ["dummy", "ridge", "svm", "dynatab"]),
             *(
                 Run([where, *untuned], [ON_REQUEST])
