@@ -1,89 +1,150 @@
-"""The tables of docs/findings.md, from results/reference, the leaderboard and the published figures."""
-
-from pathlib import Path
+"""The tables of docs/findings.md, from the leaderboard and the published figures."""
 
 import pandas as pd
 
+from benchmark.config.catalog import Catalog
+from benchmark.report.sources import published as paper
+from benchmark.stats import compare
+from benchmark.store.leaderboard import ABLATIONS
 from scripts.measure import HDLSS
-from scripts.studies.plus_tables import LEADERBOARD, paired
+from scripts.studies.plus_tables import paired, shipped, wide_collection
 
-RESULTS = Path(__file__).parents[2] / "results"
 NESTED = "nested_5x5"
-# By title: the model, the protocol and the budget.
-STEPS = {
-    "Defaults": ("dynatab", NESTED, "default"),
-    "Fewer columns: 256": ("dynatab (max_features=256)", NESTED, "default"),
-    "Every column": ("dynatab (max_features=null)", NESTED, "default"),
-    "Width 128, four heads": ("dynatab (d_model=128, n_heads=4)", NESTED, "default"),
-    "Tuned, nested": ("dynatab", NESTED, "quick"),
-    "Tuned on the test folds (optimistic)": ("dynatab", "flat", "quick"),
+# By the arm of the ablation of size: its title.
+SIZES = {
+    "unchanged": "Defaults",
+    "max_features=256": "Fewer columns: 256",
+    "max_features=null": "Every column",
+    "d_model=128, n_heads=4": "Width 128, four heads",
+}
+# By ablation: the arm that is the model as it is.
+DEFAULT_ARMS = {
+    "order": "order=dynamic",
+    "rewiring": "rewiring=centrality",
+    "fusion": "unchanged",
+    "global_penalty": "loss=dfo, lambda_global=0.1",
+    "backbone": "backbone=transformer",
 }
 
 
-def kept(part: str, metric: str = "accuracy") -> pd.DataFrame:
-    scores = pd.read_csv(RESULTS / "reference" / part / "scores.csv")
-    return scores[(scores["metric"] == metric) & scores["unranked"].isna()]
+def means(regime: str, budget: str, protocol: str = NESTED, metric: str = "accuracy") -> pd.DataFrame:
+    """Datasets × models, times 100."""
+    cells = shipped().query("regime == @regime and protocol == @protocol and task == 'classification'")
+    return 100 * cells[cells["budget"].str.startswith(budget)].pivot_table(metric, "dataset", "model")
 
 
-def means(part: str, metric: str = "accuracy") -> pd.DataFrame:
-    """Datasets × (model, protocol, budget), times 100."""
-    return 100 * kept(part, metric).pivot_table("value", "dataset", ["model", "protocol", "budget"])
+def arms(ablation: str, metric: str = "accuracy") -> pd.DataFrame:
+    """Datasets × arms, times 100."""
+    cells = shipped(ABLATIONS)
+    arm = cells["model"].str.extract(rf"ablation {ablation} of dynatab: (.*)\)$", expand=False)
+    return 100 * cells.assign(arm=arm).pivot_table(metric, "dataset", "arm")
 
 
 def published() -> pd.DataFrame:
     """Datasets × models."""
-    return pd.read_csv(RESULTS / "paper" / "accuracy.csv").pivot_table("mean", "dataset", "model")
+    return paper.read("accuracy").pivot_table("mean", "dataset", "model")
+
+
+def shared_with_the_paper(measured: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Our scores and the published ones, on the datasets and of the models that both sides have in full."""
+    ours, theirs = measured.align(published(), join="inner")
+    whole = ours.notna().all() & theirs.notna().all()
+    return ours.loc[:, whole], theirs.loc[:, whole]
+
+
+def untuned() -> pd.DataFrame:
+    rows = []
+    for regime, protocol in ("hdlss", NESTED), ("ldlss", NESTED), ("mixed", "cv5"), ("ldhss", "cv5"):
+        ours, theirs = shared_with_the_paper(means(regime, "default", protocol))
+        our_ranks, their_ranks = compare(ours).ranks, compare(theirs).ranks
+        first, places = our_ranks.idxmin(), [f"{r.rank(method='min')['dynatab']:.0f}" for r in (our_ranks, their_ranks)]
+        rows.append(
+            (
+                f"{regime.upper() if regime != 'mixed' else 'Mixed'}: {len(ours)} sets, {ours.shape[1]} models",
+                " and ".join(places),
+                f"{ours['dynatab'].mean():.1f} and {theirs['dynatab'].mean():.1f}",
+                f"`{first}`, {ours[first].mean():.1f}",
+                paired(ours[first], ours["dynatab"]),
+            )
+        )
+    headings = [
+        "Ours untuned, and published",
+        "DynaTab's place",
+        "Its accuracy",
+        "Our first",
+        "Its lead over `dynatab`",
+    ]
+    return pd.DataFrame(rows, columns=headings)
+
+
+def networks() -> pd.DataFrame:
+    """The paper's rivals, split by whether they train in epochs."""
+    ours, theirs = shared_with_the_paper(means("hdlss", "default"))
+    rivals = ours.columns.drop("dynatab")
+    deep = [name for name in rivals if "epochs" in Catalog().file("model", name)["classification"]]
+    rows = []
+    for kind, names in ("deep networks", deep), ("other rivals", rivals.drop(deep)):
+        here, there = ours[names].mean(axis=1), theirs[names].mean(axis=1)
+        rows.append((f"{len(names)} {kind}", f"{here.mean():.1f}", f"{there.mean():.1f}", paired(here, there)))
+    return pd.DataFrame(rows, columns=["Mean accuracy on five sets", "Ours, untuned", "Published", "Difference"])
 
 
 def steps() -> pd.DataFrame:
-    measured = means("steps").loc[list(HDLSS)]
-    scores = {title: measured[step] for title, step in STEPS.items()}
-    scores["Published, on other folds"] = published().loc[list(HDLSS), "dynatab"]
+    scores = arms("size")[list(SIZES)].rename(columns=SIZES)
+    scores["8 trials, nested"] = means("hdlss", "quick")["dynatab"]
+    scores["8 trials on the test folds (optimistic)"] = means("hdlss", "quick", "flat")["dynatab"]
+    scores["Published, on other folds"] = published()["dynatab"]
     rows = [
         (title, *(f"{x:.1f}" for x in (*each, each.mean())), paired(each, scores["Defaults"]) if place else "")
-        for place, (title, each) in enumerate(scores.items())
+        for place, (title, each) in enumerate(scores.loc[list(HDLSS)].items())
     ]
     return pd.DataFrame(rows, columns=["Accuracy", *HDLSS, "Mean", "Change"])
 
 
 def tuned_rivals() -> pd.DataFrame:
-    measured, theirs = means("hdlss_150").mean().xs(NESTED, level="protocol").unstack(), published().loc[list(HDLSS)]
+    before, after, theirs = means("hdlss", "default").mean(), means("hdlss", "paper").mean(), published()
+    printed = theirs.loc[list(HDLSS)].mean().map("{:.1f}".format)
     rows = [
-        (
-            f"`{model}`",
-            f"{own['default']:.1f}",
-            f"{own['paper']:.1f}",
-            f"{theirs[model].mean():.1f}" if model in theirs else "",
-        )
-        for model, own in measured.sort_values("paper", ascending=False).iterrows()
+        (f"`{model}`", f"{before[model]:.1f}", f"{score:.1f}", printed.get(model, ""))
+        for model, score in after.sort_values(ascending=False).items()
         if model in theirs or model == "ridge"
     ]
     return pd.DataFrame(rows, columns=["Mean accuracy on five sets", "Untuned", "150 trials", "Published"])
 
 
 def authors() -> pd.DataFrame:
-    theirs = kept("authors").groupby("dataset")[["value", "fit_seconds"]].mean()
-    cells = pd.read_csv(LEADERBOARD / "folds.csv.gz", low_memory=False).query("model == 'dynatab' and regime != 'wide'")
-    ours, printed = cells.groupby("dataset")[["accuracy", "fit_seconds"]].mean(), published()["dynatab"]
-    rows = [
-        (
-            name,
-            f"{100 * ours.at[name, 'accuracy']:.1f} in {ours.at[name, 'fit_seconds']:.0f} s",
-            f"{100 * own['value']:.1f} in {own['fit_seconds']:.0f} s",
-            f"{printed[name]:.1f}",
-        )
-        for name, own in theirs.iterrows()
-    ]
-    rows.append(("Ours less theirs", paired(100 * ours.loc[theirs.index, "accuracy"], 100 * theirs["value"]), "", ""))
+    cells = shipped().query("regime != 'wide' and budget == 'default' and protocol != 'foundation_10x3'")
+    by_model = cells.groupby(["model", "dataset"])[["accuracy", "fit_seconds"]].mean() * [100, 1]
+    theirs, printed = by_model.loc["dynatab_authors"], published()["dynatab"]
+    ours = by_model.loc["dynatab"].loc[theirs.index]
+
+    def scored(side: pd.DataFrame, name: str) -> str:
+        return f"{side.at[name, 'accuracy']:.1f} in {side.at[name, 'fit_seconds']:.0f} s"
+
+    rows = [(name, scored(ours, name), scored(theirs, name), f"{printed[name]:.1f}") for name in theirs.index]
+    rows.append(("Ours less theirs", paired(ours["accuracy"], theirs["accuracy"]), "", ""))
     return pd.DataFrame(rows, columns=["Accuracy, and one fit", "`dynatab`", "`dynatab_authors`", "Published"])
 
 
+def ablations() -> pd.DataFrame:
+    rows = []
+    for name, default in DEFAULT_ARMS.items():
+        accuracy, auc = arms(name), arms(name, "auc")
+        rows += [
+            (f"`{arm}`", str(len(auc)), paired(accuracy[arm], accuracy[default]), paired(auc[arm], auc[default]))
+            for arm in auc.columns
+            if arm != default
+        ]
+    return pd.DataFrame(rows, columns=["Change to `dynatab`", "Sets", "Accuracy", "AUC"])
+
+
 def optimism() -> pd.DataFrame:
-    scores = means("optimism", "auc").droplevel("budget", axis=1)
-    flat, nested = (scores.xs(protocol, axis=1, level="protocol") for protocol in ("flat", NESTED))
+    ranked = wide_collection().query("task == 'classification' and not leaks").index
+    flat = means("wide", "quick", "flat", "auc").loc[ranked]
+    nested = means("wide", "quick", NESTED, "auc").loc[ranked, flat.columns]
     rows = [(f"`{model}`", paired(flat[model], nested[model])) for model in flat]
     rows.append(("Their mean", paired(flat.mean(axis=1), nested.mean(axis=1))))
-    return pd.DataFrame(rows, columns=[f"{len(scores)} sets", "Overstatement of the AUC"])
+    return pd.DataFrame(rows, columns=[f"{len(flat)} sets", "Overstatement of the AUC"])
 
 
-TABLES = {"steps": steps, "tuned_rivals": tuned_rivals, "authors": authors, "optimism": optimism}
+TABLES = {table.__name__: table for table in (untuned, networks, steps, tuned_rivals, authors, ablations, optimism)}

@@ -61,6 +61,7 @@ def _of_wide_sets(catalog: Catalog) -> dict[str, list[Run]]:
         "optimism": [
             Run(wide("classification", "protocol=flat", "budget=quick"), ["knn", "lasso", "logistic"]),
             Run(["regime=hdlss", "setup=published", "protocol=flat", "budget=paper"], SHALLOW),
+            Run(["regime=hdlss", "setup=published", "protocol=flat", "budget=quick"], ["dynatab"]),
         ],
         "sample": [Run([SAMPLE], catalog.names("model"))],
         "rivals": [
@@ -85,7 +86,10 @@ def _of_the_papers_sets(catalog: Catalog) -> dict[str, list[Run]]:
                 for where in ("regime=ldlss", "dataset=mixed/wdbc", "dataset=hdlss/colon")
             ),
         ],
-        "paper_tuned": [Run(["regime=hdlss", "setup=published", "budget=paper"], WITH_150_TRIALS)],
+        "paper_tuned": [
+            Run(["regime=hdlss", "setup=published", "budget=paper"], WITH_150_TRIALS),
+            Run(["regime=hdlss", "setup=published", "budget=quick"], ["dynatab"]),
+        ],
     }
 
 

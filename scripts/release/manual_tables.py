@@ -13,16 +13,11 @@ from benchmark.stats import compare
 from scripts.release import findings_tables
 from scripts.release.cohort_rows import CLASSES_ALIKE
 from scripts.release.leaderboard_tables import sample
-from scripts.studies.plus_tables import LEADERBOARD, paired, wide_collection, wide_sets
+from scripts.studies.plus_tables import LEADERBOARD, paired, shipped, wide_collection, wide_sets
 
 ROOT = Path(__file__).parents[2]
 MARKED = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 TITLES = {"auc": "Mean AUC", "r2": "Mean R²", "c_index": "Mean concordance"}
-
-
-@functools.cache
-def shipped(folder: str = "") -> pd.DataFrame:
-    return pd.read_csv(LEADERBOARD / folder / "folds.csv.gz", low_memory=False)
 
 
 @functools.cache

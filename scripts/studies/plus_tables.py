@@ -1,5 +1,6 @@
-"""What the scripts on `dynatab_plus` share: the halves of the wide collection, and Markdown tables."""
+"""What the scripts on results share: the leaderboard, the halves of the wide collection, and Markdown tables."""
 
+import functools
 from pathlib import Path
 
 import pandas as pd
@@ -10,6 +11,12 @@ from benchmark.stats.paired import MeanDifference
 from benchmark.store.leaderboard import development_sets
 
 LEADERBOARD = Path(__file__).parents[2] / "results" / "leaderboard"
+
+
+@functools.cache
+def shipped(folder: str = "") -> pd.DataFrame:
+    """The leaderboard's folds."""
+    return pd.read_csv(LEADERBOARD / folder / "folds.csv.gz", low_memory=False)
 
 
 def wide_collection() -> pd.DataFrame:

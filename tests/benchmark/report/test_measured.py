@@ -120,6 +120,21 @@ def test_measured_cells_stand_beside_published_ones(tmp_path):
     assert {each.source for each in artefacts(document, kind=Table | Chart) if each is not table} == {Source.MEASURED}
 
 
+def test_both_sides_are_ranked_on_the_models_and_datasets_that_they_share(tmp_path):
+    for dataset in "colon", "allaml", "not_the_papers":
+        for model, right in ("svm", 9), ("lasso", 8), ("dynatab", 7), ("ridge", 10):  # the paper has no ridge
+            put(tmp_path, dataset, model, (right,) * 5)
+    document = document_of(tmp_path)
+    table = only(document, "beside_published").numbers.set_index("model")
+    assert table["measured_rank"].to_dict() == {"svm": 1, "lasso": 2, "dynatab": 3}
+    assert table["published_rank"].to_dict() == {"svm": 3, "lasso": 2, "dynatab": 1}
+    assert table.at["dynatab", "measured_accuracy"] == pytest.approx(0.7)
+    assert table.at["dynatab", "published_accuracy"] == pytest.approx((0.9231 + 0.8571) / 2)  # Table E.1
+    ours, theirs = (only(document, f"cd_shared_{side}", Chart) for side in ("measured", "published"))
+    assert (ours.source, theirs.source) == (Source.MEASURED, Source.RANKED_FROM_PUBLISHED)
+    assert (ours.data()["model"].iloc[0], theirs.data()["model"].iloc[0]) == ("svm", "dynatab")
+
+
 def test_failed_and_missing_cells_are_listed_and_fewer_folds_are_no_gap(tmp_path):
     put(tmp_path, "p", "a", (5, None, 5))
     put(tmp_path, "p", "b", (5, 5, 5))

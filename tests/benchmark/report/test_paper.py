@@ -134,6 +134,7 @@ def test_the_audit_follows_the_cells(monkeypatch):
         ("alpha=5", "alpha must"),
         ("scores=a.csv", "either"),
         ("detail=colon", "only for a report on a store"),
+        ("collection=paper", "only for a report on the leaderboard"),
         ("higher_is_better=false", "only for a report on scores=FILE"),
     ],
 )

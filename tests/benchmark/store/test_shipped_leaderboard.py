@@ -8,15 +8,19 @@ from collections import Counter, defaultdict
 import numpy as np
 import pytest
 
+from benchmark.api.reporting import document_for
 from benchmark.config.catalog import Catalog
+from benchmark.config.report_jobs import report_job
 from benchmark.evaluation.one_cell import run_cell
 from benchmark.report.assembly.for_explorer import _command
+from benchmark.report.document import Source
 from benchmark.store.cells import Store
 from benchmark.store.contents import Contents
-from benchmark.store.leaderboard import FOLDER, Leaderboard
+from benchmark.store.leaderboard import ABLATIONS, FOLDER, Leaderboard, folder_of
 from benchmark.store.rivals import with_rivals_apart
 from scripts.release.manual_tables import pages
 from tests.baselines.model_files import MODELS, parsed
+from tests.reports import artefacts
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +36,28 @@ def test_no_models_file_has_changed_since_its_rows_ran(records):
     recipes = {(r.id.model.name, r.id.task): r.setup.recipe for r in records if r.scores}
     changed = {name for (name, task), recipe in recipes.items() if recipe != parsed(name, task).recipe}
     assert not changed, f"Run python -m scripts.release.leaderboard {' '.join(sorted(changed))}"
+
+
+def test_the_ablations_are_of_todays_model_and_have_every_arm_on_every_fold(bench):
+    by_series = defaultdict(list)
+    for record in Leaderboard.read(folder_of(ABLATIONS)).records:
+        by_series[record.setup.series.partition(" ")[0]].append(record)
+    n_sets = {"order": 55, "size": 5} | dict.fromkeys(["fusion", "global_penalty", "rewiring", "backbone"], 16)
+    assert by_series.keys() == n_sets.keys()
+    for name, shipped in by_series.items():
+        planned = bench.cells(f"experiment=ablation_{name}", "ablation.reference=null", "dataset=sklearn/wine")
+        counts = Counter(r.id.model for r in shipped if r.scores)
+        assert counts == {cell.id.model: 5 * n_sets[name] for cell in planned}, f"Run the ablation {name} again"
+
+
+def test_the_papers_part_alone_sets_each_regime_beside_the_published_one():
+    document = document_for(report_job(["source=leaderboard", "collection=paper"]))
+    scores = document.data["scores"]
+    assert set(scores.loc[scores["ablation"] == "", "regime"]) == {"hdlss", "ldlss", "mixed", "ldhss"}
+    folders = {table.name.partition("/")[0] for table in artefacts(document, "beside_published")}
+    assert {"hdlss_classification_nested_5x5_paper", "ldlss_classification_nested_5x5_default"} <= folders
+    ablations = artefacts(document, "ablation_")
+    assert len(ablations) == 6 and {table.source for table in ablations} == {Source.LEADERBOARD}
 
 
 def test_every_cheap_model_has_every_fold_of_every_wide_set(records):
@@ -119,7 +145,11 @@ def test_the_manuals_tables_are_current():
 
 def test_the_command_that_the_page_gives_for_a_model_plans_its_row(bench, mirror):
     scored = [r for r in Contents.of_leaderboard().records if r.scores]
-    kinds = {(r.id.regime, r.id.task, r.id.budget.name, len(r.id.model.overrides.split(","))): r for r in scored}
+    scored = [r for r in scored if not r.setup.ablation]  # the page gives no command for an arm
+    kinds = {
+        (r.id.regime, r.id.task, r.id.dataset.overrides, r.id.budget.name, len(r.id.model.overrides.split(","))): r
+        for r in scored
+    }
     for r in kinds.values():
         cell = bench.cells(*shlex.split(_command(r))[2:], f"data_mirror={mirror}")[0]
         for part in "dataset", "model", "protocol", "budget":
