@@ -42,7 +42,12 @@ def _by_batch(work: Work, network: DynaTabNetwork, Z: Tensor, settings: Settings
         return [work(moved, rows.to(device)).cpu() for rows in Z.split(settings.batch_size)]
 
     card = torch.device("cuda" if settings.device == "auto" else settings.device)
-    if card.type == "cuda" and torch.cuda.is_available() and (card.index or 0) < torch.cuda.device_count():
+    if card.type not in ("cpu", "mps") and _is_here(card):  # Apple's cards have no float64
         with suppress(torch.OutOfMemoryError):
             return on(card)
     return on(torch.device("cpu"))
+
+
+def _is_here(card: torch.device) -> bool:
+    backend = torch.get_device_module(card)
+    return backend.is_available() and (card.index or 0) < backend.device_count()

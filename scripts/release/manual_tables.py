@@ -189,6 +189,7 @@ TABLES = findings_tables.TABLES | {
     "sample": lambda: ranking(on_sample(), "auc", 10, ("dynatab",)),
     "rivals": lambda: ranking(on_first_repeat("auc"), "auc", 5, tuple(means("auc", "nested_5x5"))),
     "survival": lambda: ranking(means("c_index", "repeated_3x5"), "c_index"),
+    "survival_rivals": lambda: ranking(on_first_repeat("c_index"), "c_index", 1, tuple(means("c_index", "nested_5x5"))),
     "survival_others": lambda: ranking(survival_of_other_sources(), "c_index"),
     "kept_back": lambda: kept_back("auc"),
     "kept_back_regression": lambda: kept_back("r2"),

@@ -89,6 +89,13 @@ class Backend(_DummyBackendModule):
         torch.set_rng_state(state)
 
 
+def lstm_cell(from_input, from_state, cell, input_bias, state_bias):
+    """Off the CPU, PyTorch asks for a fused cell that the CPU does not have."""
+    admit, keep, new, emit = (from_input + from_state + input_bias + state_bias).chunk(4, dim=1)
+    cell = keep.sigmoid() * cell + admit.sigmoid() * new.tanh()
+    return emit.sigmoid() * cell.tanh(), cell, cell
+
+
 def register():
     _setup_privateuseone_for_python_backend(NAME, backend_module=Backend())
     library = torch.library.Library("_", "IMPL")
@@ -98,17 +105,21 @@ def register():
         operation = getattr(getattr(aten, name.partition(".")[0]), name.partition(".")[2] or "default")
         own.impl(name, lambda *a, operation=operation, **k: compute(operation, *a, **k), "PrivateUse1")
     own.impl("_copy_from", lambda source, target, *_: compute(aten.copy_.default, target, source), "PrivateUse1")
+    own.impl("_thnn_fused_lstm_cell", lstm_cell, "AutogradPrivateUse1")
     torch.__future__.set_swap_module_params_on_conversion(False)
     return library, own
 
 
-def trains(name):
-    """Empty if all went well."""
-    X = np.random.default_rng(0).normal(size=(40, 6))
+def trains(word):
+    """Empty if all went well. DynaTab's word is dynatab:BACKBONE, and it must predict on the device too."""
+    X, (name, _, backbone) = np.random.default_rng(0).normal(size=(40, 6)), word.partition(":")
     computed.clear()
     try:
-        model = parsed(name).recipe.build({"epochs": 1, "device": NAME}, 0).fit(X, (X[:, 0] > 0).astype(int))
-        assert len(computed) > 20 and np.isfinite(model.predict_proba(X)).all()
+        settings = {"epochs": 1, "device": NAME} | ({"backbone": backbone} if backbone else {})
+        model = parsed(name).recipe.build(settings, 0).fit(X, (X[:, 0] > 0).astype(int))
+        in_training = len(computed)
+        assert in_training > 20 and np.isfinite(model.predict_proba(X)).all()
+        assert len(computed) > in_training or not backbone
     except Exception:
         return traceback.format_exc()
     return ""

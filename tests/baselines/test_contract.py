@@ -258,6 +258,7 @@ def test_the_manual_lists_every_model():
 def test_every_network_trains_on_a_device_that_refuses_tensors_of_the_cpu():
     pytest.importorskip("deeptab")
     names = [name for name in NETWORKS if name != "realmlp"]  # its library takes only the devices that it knows
+    names += [f"dynatab:{name}" for name in parsed("dynatab").recipe.search.entries["backbone"]["choices"]]
     command = [sys.executable, "-m", "tests.baselines.pretend_device", *names]
     lines = subprocess.run(command, capture_output=True, text=True, check=True, timeout=600).stdout.splitlines()
     assert dict(json.loads(line) for line in lines if line.startswith('["')) == dict.fromkeys(names, "")

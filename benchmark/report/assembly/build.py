@@ -97,6 +97,7 @@ def document(
 ) -> Document:
     """`sections` and `verdicts` follow those of the comparisons. Without `scores`, the matrices' means serve."""
     standings = [standing for each in comparisons for standing in each.standings]
+    tested = standings if options.in_full else [each.main for each in comparisons]
     tops = [top for each in comparisons for top in each.tops if top]
     ends = overview.top_and_bottom([each.main for each in comparisons], options.top)
     warned = {"Warnings": list(warnings)} if warnings else {}
@@ -116,7 +117,7 @@ def document(
         | (verdicts or {})
         | warned,
         sections if options.in_full else [sections[0], *(each.minor() for each in sections[1:])],
-        {"scores": _means(standings) if scores is None else scores} | significance(standings + tops, of_fields),
+        {"scores": _means(standings) if scores is None else scores} | significance(tested + tops, of_fields),
         [each.main.table(in_print=False) for each in comparisons] if printed is None else printed,
         warnings,
         title=title,

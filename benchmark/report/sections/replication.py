@@ -80,7 +80,7 @@ def ranks_beside_published(standing: Standing, cells: Table) -> list[Part]:
     models = list(shared.loc[shared.index.isin(published.labels()), datasets].dropna().index)
     if len(models) < 2 or len(datasets) < 2:
         return []
-    printed = [each for each in published.matrices() if each.scope.regime == matrix.scope.regime]
+    printed = published.matrices([matrix.scope.regime])
     sides = {
         side: Standing.of(subsets(matrices, datasets, models)[0], alpha, standing.control)
         for side, matrices in [("measured", [matrix]), ("published", printed)]

@@ -1,9 +1,12 @@
 """The paper's published figures, which results/paper holds."""
 
+import functools
+from collections.abc import Collection
 from pathlib import Path
 
 import pandas as pd
 
+from benchmark.data.dataset import REGIMES
 from benchmark.report.document import Source
 from benchmark.report.score_matrix import Scale, Scope, ScoreMatrix
 from benchmark.specs.protocol import default_protocol
@@ -15,6 +18,11 @@ ACCURACY = Scale("accuracy", lambda share: f"{100 * share:z.2f}", percent=True)
 
 
 def read(name: str) -> pd.DataFrame:
+    return _parsed(name).copy()
+
+
+@functools.cache
+def _parsed(name: str) -> pd.DataFrame:
     return pd.read_csv(FOLDER / f"{name}.csv", dtype={"value": str})
 
 
@@ -32,10 +40,12 @@ def as_printed(cells: pd.DataFrame, column: str = "mean") -> pd.DataFrame:
     return table.loc[cells["model"].unique(), cells["dataset"].unique()]
 
 
-def matrices() -> list[ScoreMatrix]:
+def matrices(regimes: Collection[str] = REGIMES) -> list[ScoreMatrix]:
     found, names = [], labels()
     ranks = read("average_ranks").set_index(["table", "model"])["rank_mean"]
     for (table, regime), cells in read("accuracy").groupby(["table", "regime"]):
+        if regime not in regimes:
+            continue
         scope = Scope(regime, "classification", default_protocol(regime), "paper", False, "accuracy")
         note = (
             f"Mean ± standard deviation as in Table {table}, under the protocol and the 150 trials that section 4 "

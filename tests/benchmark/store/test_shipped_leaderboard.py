@@ -85,7 +85,8 @@ def test_the_slow_rivals_meet_the_cheap_models_on_the_same_rows_and_leave_the_sa
     assert {r.id.dataset.name for r in apart if table_of(r) == ("wide", "nested_5x5", "default")} == set(sampled_sets())
     counts = Counter((r.id.task, r.id.model.name) for r in apart if r.id.regime == "rivals")
     assert counts["classification", "dynatab"] == counts["classification", "ridge"] == 5 * 60
-    assert set(counts.values()) == {5 * 60} and len({r.id.key for r in apart}) == len(apart)
+    assert counts["survival", "dynatab"] == counts["survival", "geneicl"] == counts["survival", "ridge_rank"] == 5 * 18
+    assert set(counts.values()) == {5 * 60, 5 * 18} and len({r.id.key for r in apart}) == len(apart)
 
 
 def table_of(record):
