@@ -82,8 +82,14 @@ def networks() -> pd.DataFrame:
     ours, theirs = shared_with_the_paper(means("hdlss", "default"))
     rivals = ours.columns.drop("dynatab")
     deep = [name for name in rivals if "epochs" in Catalog().file("model", name)["classification"]]
+    capped = [name for name in deep if Catalog().file("model", name)["classification"].get("max_features")]
+    kinds = {
+        "networks on every column": [name for name in deep if name not in capped],
+        "networks that see only some columns here": capped,
+        "other rivals": list(rivals.drop(deep)),
+    }
     rows = []
-    for kind, names in ("deep networks", deep), ("other rivals", rivals.drop(deep)):
+    for kind, names in kinds.items():
         here, there = ours[names].mean(axis=1), theirs[names].mean(axis=1)
         rows.append((f"{len(names)} {kind}", f"{here.mean():.1f}", f"{there.mean():.1f}", paired(here, there)))
     return pd.DataFrame(rows, columns=["Mean accuracy on five sets", "Ours, untuned", "Published", "Difference"])
