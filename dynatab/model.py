@@ -1,5 +1,6 @@
 """A fitted DynaTab network on numeric arrays: scale, select, screen, order, train and predict."""
 
+import copy
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
@@ -8,7 +9,6 @@ import numpy as np
 import torch
 from scipy.stats import rankdata
 
-from dynatab.nn import inference
 from dynatab.nn.losses import Loss
 from dynatab.nn.network import DynaTabNetwork
 from dynatab.nn.training import History, Rows, Schedule, choose_device, hold_out, seeded, train
@@ -116,12 +116,14 @@ class Model:
             network.linear_weight = torch.tensor(linear.weight[ordering.order_], dtype=torch.float32)
             network.linear_bias = torch.tensor(linear.bias, dtype=torch.float32)
         sample = rows[0][rng.permutation(len(y))[:IMPORTANCE_ROWS]]
-        importances = inference.importances(network, sample, settings).double().numpy()
-        return cls(settings, scaling, order, network, history, importances)
+        return cls(settings, scaling, order, network, history, _importances(network, sample, settings.batch_size))
 
     def outputs(self, X: np.ndarray) -> np.ndarray:
         Z = torch.from_numpy(self.scaling(X).take(self.order, axis=1))
-        return inference.outputs(self.network, Z, self.settings).numpy()
+        # In float32 a row's last digits would depend on the rows batched with it.
+        network = copy.deepcopy(self.network).double()
+        with torch.no_grad():
+            return torch.cat([network.predict(rows) for rows in Z.split(self.settings.batch_size)]).numpy()
 
 
 def _screened(
@@ -134,3 +136,14 @@ def _screened(
 
 def _ordered(ordering: DynamicFeatureOrdering, Z: np.ndarray) -> DynamicFeatureOrdering:
     return ordering.fit(Z)
+
+
+@torch.enable_grad()
+def _importances(network: DynaTabNetwork, Z: torch.Tensor, batch_size: int) -> np.ndarray:
+    """Σ |z-score × gradient| of the prediction, or of the predicted class's lead over the mean logit."""
+    total = Z.new_zeros(Z.shape[1])
+    for rows in Z.split(batch_size):
+        outputs = network.predict(rows.requires_grad_())
+        score = outputs[:, 0] if outputs.shape[1] == 1 else outputs.amax(dim=1) - outputs.mean(dim=1)
+        total += (torch.autograd.grad(score.sum(), rows)[0] * rows.detach()).abs().sum(dim=0)
+    return total.double().numpy()

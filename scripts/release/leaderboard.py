@@ -80,12 +80,11 @@ def main() -> None:
     parser.add_argument("--table", choices=runs, action="append", help="default: all of them")
     parser.add_argument("--export", action="store_true", help="run nothing")
     parser.add_argument("--store", type=Path, default=Path("results/leaderboard_runs"))
-    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="a key of run, such as workers")
     args = parser.parse_args()
     if unknown := set(args.models) - set(catalog.names("model")):
         parser.error(f"conf/model has no {', '.join(sorted(unknown))}")
-    shared = [f"device={args.device}", f"results_dir={quoted(str(args.store))}", *args.set]
+    shared = ["device=cpu", f"results_dir={quoted(str(args.store))}", *args.set]
     for table in args.table or runs:
         for run in runs[table]:
             bring_up_to_date(run, args.models, shared, args.export)

@@ -75,15 +75,19 @@ def against_published(
 def ranks_beside_published(standing: Standing, cells: Table) -> list[Part]:
     """Both sides ranked on the models and datasets that they share. `cells` is from `against_published`."""
     matrix, alpha = standing.matrix, standing.comparison.alpha
-    shared = cells.numbers.pivot(index="model", columns="dataset", values="published")
-    datasets = [str(name) for name in standing.comparison.datasets if name in shared.columns]
-    models = list(shared.loc[shared.index.isin(published.labels()), datasets].dropna().index)
+    means, spreads = (
+        cells.numbers.pivot(index="model", columns="dataset", values=name) for name in ("published", "published_std")
+    )
+    datasets = [str(name) for name in standing.comparison.datasets if name in means.columns]
+    # A model's variants and versions would each repeat its published scores.
+    models = list(means.loc[means.index.isin(published.labels()), datasets].dropna().index)
     if len(models) < 2 or len(datasets) < 2:
         return []
-    printed = published.matrices([matrix.scope.regime])
+    (whole,) = published.matrices([matrix.scope.regime])
+    matrices = {"measured": matrix, "published": replace(whole, means=means, spreads=spreads)}
     sides = {
-        side: Standing.of(subsets(matrices, datasets, models)[0], alpha, standing.control)
-        for side, matrices in [("measured", [matrix]), ("published", printed)]
+        side: Standing.of(subsets([each], datasets, models)[0], alpha, standing.control)
+        for side, each in matrices.items()
     }
     numbers = pd.DataFrame(index=pd.Index(sides["measured"].ranked, name="model"))
     formats: dict[str, Format] = {"model": matrix.label}
@@ -96,6 +100,12 @@ def ranks_beside_published(standing: Standing, cells: Table) -> list[Part]:
         f"have: {', '.join(datasets)}. So the published ranks are not those that the paper prints for its whole table.",
         f"Ours are from {matrix.method}. The paper used other folds, its own implementations and 150 trials.",
     ]
+    if left_out := list(means.index.difference(models)):
+        notes.append(f"Left out, as a variant or for lack of a score on one side: {', '.join(left_out)}.")
+    if absent := list(whole.means.index.difference(means.index)):
+        notes.append(f"Not measured here: {len(absent)} of the paper's {len(whole.means)} models.")
+    if set(models) & set(matrix.reduced):
+        notes.append("† Ours sees only some columns, chosen on training rows.")
     table = Table.of(
         Source.MEASURED_AND_PUBLISHED,
         matrix.name("beside_published"),

@@ -1,5 +1,6 @@
 import itertools
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,6 +9,8 @@ from hypothesis import strategies as st
 
 from benchmark.report.document import Chart, Source, Table
 from benchmark.report.sections.cost import pareto_front
+from benchmark.specs.records import now
+from benchmark.store.cells import Store
 from tests.reports import artefacts, document_of, only, put, verdict
 
 FOLDER = "hdlss_classification_cv5_quick"
@@ -133,6 +136,23 @@ def test_both_sides_are_ranked_on_the_models_and_datasets_that_they_share(tmp_pa
     ours, theirs = (only(document, f"cd_shared_{side}", Chart) for side in ("measured", "published"))
     assert (ours.source, theirs.source) == (Source.MEASURED, Source.RANKED_FROM_PUBLISHED)
     assert (ours.data()["model"].iloc[0], theirs.data()["model"].iloc[0]) == ("svm", "dynatab")
+
+
+def test_a_second_version_of_a_dataset_or_a_model_does_not_stop_the_shared_ranks(tmp_path):
+    for dataset in "colon", "allaml":
+        for model, right in ("svm", 9), ("lasso", 8), ("dynatab", 7):
+            put(tmp_path, dataset, model, (right,) * 5)
+    store = Store(tmp_path)
+    for record in list(store.records(print)):
+        cell = record.id
+        if cell.dataset.name == "colon":
+            cell = replace(cell, dataset=replace(cell.dataset, fingerprint="changed"))
+            store.write(replace(record, id=cell, outcome=replace(record.outcome, finished=now())))
+        if cell.model.name == "dynatab":
+            store.write(replace(record, id=replace(cell, model=replace(cell.model, overrides="d_model=8"))))
+    table = only(document_of(tmp_path), "beside_published")
+    assert set(table.numbers["model"]) == {"svm", "lasso", "dynatab"}
+    assert any("Left out" in note and "dynatab (d_model=8)" in note for note in table.notes)
 
 
 def test_failed_and_missing_cells_are_listed_and_fewer_folds_are_no_gap(tmp_path):
