@@ -6,6 +6,7 @@ defaults:
 
 ablation:
   title: Columns and width
+  reference: ridge
   arms:
     - {}
     - max_features: [256, null]
