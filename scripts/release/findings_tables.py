@@ -7,7 +7,7 @@ from benchmark.report.sources import published as paper
 from benchmark.stats import compare
 from benchmark.store.leaderboard import ABLATIONS
 from scripts.measure import HDLSS
-from scripts.studies.plus_tables import paired, shipped, wide_collection
+from scripts.studies.plus_tables import paired, ranked_classification_sets, shipped
 
 NESTED = "nested_5x5"
 # By the arm of the ablation of size: its title.
@@ -145,7 +145,7 @@ def ablations() -> pd.DataFrame:
 
 
 def optimism() -> pd.DataFrame:
-    ranked = wide_collection().query("task == 'classification' and not leaks").index
+    ranked = ranked_classification_sets()
     flat = means("wide", "quick", "flat", "auc").loc[ranked]
     nested = means("wide", "quick", NESTED, "auc").loc[ranked, flat.columns]
     rows = [(f"`{model}`", paired(flat[model], nested[model])) for model in flat]

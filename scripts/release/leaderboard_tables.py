@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from benchmark.config.catalog import Catalog
 from benchmark.store.leaderboard import ABLATIONS
-from scripts.studies.plus_tables import wide_collection
+from scripts.studies.plus_tables import ranked_classification_sets
 
 SAMPLE = "experiment=leaderboard_sample"
 # One of its fits takes minutes, and it is no baseline: docs/findings.md sets it beside `dynatab`.
@@ -100,9 +100,8 @@ def _ablations(catalog: Catalog) -> list[Run]:
     def on_wide(names: list[str]) -> list[str]:
         return ["collection=wide", f"datasets=[{','.join(names)}]", "protocol=nested_5x5"]
 
-    ranked = list(wide_collection().query("task == 'classification' and not leaks").index)
     return [
-        ablation("order", *on_wide(ranked)),
+        ablation("order", *on_wide(ranked_classification_sets())),
         *(ablation(name, *on_wide(sample(catalog))) for name in ("fusion", "global_penalty", "rewiring", "backbone")),
         ablation("size", "regime=hdlss", "setup=published"),
     ]

@@ -1,4 +1,4 @@
-"""One default fit of each kind of GPU model, on the card beside one CPU thread. Name models to time only those."""
+"""One default fit of each kind of GPU model, on the card beside one CPU thread."""
 
 import sys
 from functools import partial
@@ -8,8 +8,8 @@ from sklearn.datasets import make_classification
 
 from scripts.measure import planned, seconds, use_one_thread
 
-MODELS = "dynatab", "tabularnn", "dcn", "xgboost", "catboost"
-SHAPES = (200, 10_000), (2_000, 200)
+MODELS = "dynatab", "dynatab_plus", "dcn", "xgboost", "catboost"
+SHAPES = (200, 10_000), (20_000, 200)
 SETTINGS = {"CPU": ["device=cpu"], "GPU": ["device=cuda"], "GPU with AMP": ["device=cuda", "amp=true"]}
 
 
@@ -20,7 +20,7 @@ def main() -> None:
     print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}")
     for rows, columns in SHAPES:
         X, y = make_classification(rows, columns, n_informative=20, random_state=0)
-        for model in sys.argv[1:] or MODELS:
+        for model in MODELS:
             times = {}
             for name, words in SETTINGS.items():
                 estimator = planned("dataset=sklearn/iris", f"model={model}", *words)[0].recipe.build({}, 0)

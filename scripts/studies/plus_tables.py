@@ -26,6 +26,10 @@ def wide_collection() -> pd.DataFrame:
     return pd.DataFrame(rows, index=list(files), columns=["task", "field", "leaks"])
 
 
+def ranked_classification_sets() -> list[str]:
+    return list(wide_collection().query("task == 'classification' and not leaks").index)
+
+
 def wide_sets(development: bool) -> pd.DataFrame:
     """One half of the collection. As on the leaderboard, sets with a leak are left out."""
     sets, developed_on = wide_collection(), development_sets()["dynatab_plus"]
