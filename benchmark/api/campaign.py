@@ -1,6 +1,7 @@
 """A request's cells: planned, forecast and run. `benchmark.run` and the command line both go through here."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
 
 from benchmark.config.planner import Plan
@@ -41,7 +42,7 @@ class Campaign:
             if not (self._jobs.run_elsewhere or plan.options.ray):
                 needed = max([plan.cuda, *(cell.gpus for cell in plan.cells)])
                 require_gpus(needed, len(visible_gpus()), "this machine")
-        with writing(self.store.root):
+        with writing(self.store.root), closing(self._jobs):
             (self.store.root / "commands").mkdir(parents=True, exist_ok=True)
             plans.write(self.store, self._words(), self._first.options.local_workers(), self.cells)
             for plan in self._jobs.plans:

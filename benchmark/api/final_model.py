@@ -1,6 +1,7 @@
 """One model fitted on all rows, its predictions, and its scores on another cohort."""
 
 import os
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -109,8 +110,8 @@ def fit(
         keys["positive"] = str(keys["positive"])  # the class True is no YAML boolean
     roles = Roles(groups, batch, covariates, transform, keep, event, event_value)
     with request_for(X, y, roles, name, None if model is None else [model], results_dir, config_dir, keys) as request:
-        job = FitJob(request, Messages())
-        fitted = fit_and_save(job, Messages()) if keys.get("model_file") else _fit(job, Messages())
+        with closing(FitJob(request, Messages())) as job:
+            fitted = fit_and_save(job, Messages()) if keys.get("model_file") else _fit(job, Messages())
         return FittedModel(fitted, job.keep_rows)
 
 

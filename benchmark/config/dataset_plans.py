@@ -5,6 +5,7 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -65,6 +66,12 @@ class Datasets:
     ) -> None:
         self._catalog, self._messages, self._tables, self._collection = catalog, messages, tables, collection
         self._planned: dict[str, PlannedDataset] = {}
+        self._copies = ExitStack()
+        weakref.finalize(self, self._copies.close)
+
+    def delete_copies(self) -> None:
+        """Those of users' large files. Left alone they go with this object, which can be long after its last use."""
+        self._copies.close()
 
     def of(self, job: Composed) -> list[PlannedDataset]:
         folder, task, name = chosen_folder(job), job.values["task"], job.choices["dataset"]
@@ -164,11 +171,11 @@ class Datasets:
         )
 
     def _shared(self, name: str, dataset: Dataset, source: Source) -> Source:
-        """A user's large file is read once. Its copy lasts as long as this planner."""
+        """A user's large file is read once."""
         if not isinstance(source, UserFile) or dataset.X.size < SHARED_VALUES:
             return source
         folder = Path(tempfile.mkdtemp(prefix="dynatab-bench-"))
-        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        self._copies.callback(shutil.rmtree, folder, ignore_errors=True)
         return SharedTable.write(name, dataset, folder, source)
 
     def _changes(self, name: str, config: Values) -> list[str]:

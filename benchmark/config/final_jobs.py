@@ -52,6 +52,9 @@ class FitJob:
             if key.partition(".")[0] in ("limits", "ray"):
                 raise UserError(f"fit trains in its own process, so {key} is only for run.")
 
+    def close(self) -> None:
+        self._planner.datasets.delete_copies()
+
     def use_table(self, stored: DatasetInfo) -> None:
         file = {key: stored.arguments.get(key, value) for key, value in self._catalog.file("dataset", "file").items()}
         values = self._job.values | {"dataset": file | {"task": stored.arguments["task"]}}

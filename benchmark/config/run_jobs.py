@@ -35,6 +35,9 @@ class RunJobs:
         self._jobs = [self._catalog.compose("run", job) for job in jobs(self._overrides, request.multirun)]
         self.plans = [self._planner.plan(job) for job in self._jobs]
 
+    def close(self) -> None:
+        self._planner.datasets.delete_copies()
+
     def run(self, run_plan: Callable[[Plan], None], keep: Callable[[Command], None]) -> None:
         """Hydra launches a multirun, or a run with settings for Hydra, and then keeps the command itself."""
         root = self.plans[0].results_dir

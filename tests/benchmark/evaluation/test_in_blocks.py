@@ -7,11 +7,14 @@ import pandas as pd
 import pytest
 
 import benchmark
+from benchmark.api.campaign import Campaign
+from benchmark.config.requests import Request
 from benchmark.data.dataset import Dataset
 from benchmark.data.shared import SharedTable
 from benchmark.evaluation import in_blocks
 from benchmark.evaluation.one_check import run_check
 from benchmark.execution import memory
+from benchmark.execution.listener import Listener
 from benchmark.specs.options import Options
 from benchmark.splits import Split
 from benchmark.store.cells import Store
@@ -86,8 +89,12 @@ def test_a_large_file_is_read_once_and_its_copy_goes_with_the_run(bench, rng, mo
     folder.mkdir()
     dataset = table(rng, "classification")
     words = bench.table(dataset.X, dataset.y)
-    scores = bench.run(*words, "model=ridge_cv", "protocol=cv5")
-    assert len(scores) == 5 and not list(folder.glob("dynatab-bench-*"))
+    campaign = Campaign(
+        Request(bench.words(*words, "model=ridge_cv", "protocol=cv5"), config_dir=bench.conf), Listener()
+    )
+    assert list(folder.glob("dynatab-bench-*"))
+    campaign.run()
+    assert campaign.has_a_score() and not list(folder.glob("dynatab-bench-*"))
     source = bench.cells(*words, "model=ridge_cv")[0].source
     assert isinstance(source, SharedTable) and source.load(None).X.shape == (60, 300)  # from its file, by now
     assert not benchmark.run(dataset.X, dataset.y, models=["ridge_cv"], protocol="cv5").scores.empty
