@@ -156,7 +156,4 @@ def prepared_for(recipe: Recipe, dataset: Dataset, split: Split) -> Prepared:
 
 def fitted_once(recipe: Recipe, params: Parameters, seed: int, dataset: Dataset, split: Split) -> Fitted:
     prepared = prepared_for(recipe, dataset, split)
-    if not recipe.panel:
-        return prepared.fitted(params, seed)
-    chosen = prepared.ranked_columns(recipe.selector, recipe.panel, seed)[: recipe.panel]
-    return Fitted(recipe, params, seed, replace(prepared.keeping(chosen), panel=tuple(chosen.tolist())))
+    return Fitted(recipe, params, seed, prepared.for_model(seed)) if recipe.panel else prepared.fitted(params, seed)

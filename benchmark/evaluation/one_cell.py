@@ -18,7 +18,7 @@ from benchmark.evaluation.caches import Memory, dataset_of
 from benchmark.evaluation.fitting import Fitted
 from benchmark.evaluation.fold import Fold
 from benchmark.evaluation.in_blocks import fitted_once
-from benchmark.evaluation.panels import panel_of
+from benchmark.evaluation.prepared import Prepared
 from benchmark.evaluation.sharing import SharedFold
 from benchmark.metrics import Predictions, all_scores, metric_named
 from benchmark.specs.cell import Cell
@@ -79,7 +79,7 @@ def tuned_on(cell: Cell, dataset: Dataset, store: Store, supervision: Supervisio
     shared: dict[bytes, SharedFold] = {}
 
     def prepared(split: Split) -> Fold:
-        return panel_of(Fold.of(cell.recipe, dataset, split), cell.recipe, cell.id.seed)
+        return Prepared(dataset, split, cell.recipe).for_model(cell.id.seed)
 
     def fit(params: Parameters, split: Split) -> Fitted:
         if not supervision.cache:

@@ -1,7 +1,6 @@
 """A panel: the few columns that tell most about the target, chosen on a fold's training rows."""
 
 import warnings
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -49,10 +48,3 @@ def _selected(selector: Any, X: np.ndarray, fold: Fold, count: int) -> np.ndarra
     scores = getattr(selector, "scores_", None)
     scores = fold.task.rate_columns(X[:, kept], fold.y_train) if scores is None else np.nan_to_num(scores[kept])
     return kept[np.argsort(-scores, kind="stable")]
-
-
-def panel_of(fold: Fold, recipe: Recipe, seed: int) -> Fold:
-    if recipe.panel is None:
-        return fold
-    chosen = ranked_columns(fold, recipe.selector, recipe.panel, seed)[: recipe.panel]
-    return replace(fold.keeping(chosen), panel=tuple(chosen.tolist()))

@@ -18,8 +18,9 @@ from benchmark.evaluation.fitting import Fitted
 from benchmark.evaluation.fold import Fold
 from benchmark.evaluation.markers import markers_of
 from benchmark.evaluation.one_cell import tuned_on
-from benchmark.evaluation.panels import panel_of, ranked_columns
+from benchmark.evaluation.panels import ranked_columns
 from benchmark.evaluation.predictor import Predictor
+from benchmark.evaluation.prepared import Prepared
 from benchmark.final.familiarity import TrainingRows
 from benchmark.final.kept_rows import holds_rows
 from benchmark.final.saved import About, SavedModel
@@ -153,7 +154,7 @@ def _fitted(cell: Cell, dataset: Dataset, store: Store, options: FinalOptions) -
 
 
 def _prepared(cell: Cell, dataset: Dataset, split: Split) -> Fold:
-    return panel_of(Fold.of(cell.recipe, dataset, split, for_new_rows=True), cell.recipe, cell.id.seed)
+    return Prepared(dataset, split, cell.recipe, for_new_rows=True).for_model(cell.id.seed)
 
 
 def _markers(cell: Cell, dataset: Dataset, fold: Fold, positive: str | None) -> pd.DataFrame:
