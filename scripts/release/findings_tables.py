@@ -4,6 +4,7 @@ import pandas as pd
 
 from benchmark.config.catalog import Catalog
 from benchmark.report.sources import published as paper
+from benchmark.specs.protocol import default_protocol
 from benchmark.stats import compare
 from benchmark.store.leaderboard import ABLATIONS
 from scripts.measure import HDLSS
@@ -54,8 +55,8 @@ def shared_with_the_paper(measured: pd.DataFrame) -> tuple[pd.DataFrame, pd.Data
 
 def untuned() -> pd.DataFrame:
     rows = []
-    for regime, protocol in ("hdlss", NESTED), ("ldlss", NESTED), ("mixed", "cv5"), ("ldhss", "cv5"):
-        ours, theirs = shared_with_the_paper(means(regime, "default", protocol))
+    for regime in "hdlss", "ldlss", "mixed", "ldhss":
+        ours, theirs = shared_with_the_paper(means(regime, "default", default_protocol(regime)))
         our_ranks, their_ranks = compare(ours).ranks, compare(theirs).ranks
         first, places = our_ranks.idxmin(), [f"{r.rank(method='min')['dynatab']:.0f}" for r in (our_ranks, their_ranks)]
         rows.append(

@@ -8,6 +8,7 @@ python -m scripts.release.leaderboard --export                run nothing, and w
 import argparse
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -24,16 +25,16 @@ from benchmark.store.leaderboard import Leaderboard, folder_of
 from scripts.release.leaderboard_tables import ON_REQUEST, Run, tables
 
 
-def outdated(cells: list[Cell], shipped: Leaderboard) -> dict[tuple[str, ...], list[str]]:
-    """The models with a cell that could run here and that the leaderboard lacks, by the datasets of those cells."""
-    keys, lacking = {record.id.key for record in shipped.records}, defaultdict(set)
+def lacking(run: Run, cells: list[Cell], shipped: Leaderboard) -> list[Run]:
+    """The parts of a run that could run here and that the leaderboard lacks. Each has the models that lack its sets."""
+    keys, datasets_of = {record.id.key for record in shipped.records}, defaultdict(set)
     for cell in cells:
         if not cell.obstacle and cell.id.key not in keys:
-            lacking[cell.id.model.name].add(cell.id.dataset.name)
-    models = defaultdict(list)
-    for model, datasets in sorted(lacking.items()):
-        models[tuple(sorted(datasets))].append(model)
-    return models
+            datasets_of[cell.id.model.name].add(cell.id.dataset.name)
+    models_of = defaultdict(list)
+    for model, datasets in sorted(datasets_of.items()):
+        models_of[tuple(sorted(datasets))].append(model)
+    return [replace(run, models=models, datasets=datasets) for datasets, models in models_of.items()]
 
 
 def complete(cells: list[Cell], store: Store) -> Iterator[Record]:
@@ -53,23 +54,21 @@ def complete(cells: list[Cell], store: Store) -> Iterator[Record]:
 def bring_up_to_date(run: Run, named: list[str], shared: list[str], export_only: bool) -> None:
     """Runs the `named` models, or with none named, what the leaderboard lacks."""
 
-    def campaign_of(models: list[str], datasets: tuple[str, ...] = ()) -> Campaign:
-        only = [f"datasets=[{','.join(datasets)}]"] if datasets and not run.words[0].startswith("dataset=") else []
-        words = [word for word in run.words_for(models) if not (only and word.startswith("datasets="))]
-        return Campaign(Request([*words, *only, *shared]), Listener() if export_only else Terminal())
+    def campaign_of(part: Run) -> Campaign:
+        return Campaign(Request([*part.all_words, *shared]), Listener() if export_only else Terminal())
 
     folder = folder_of(run.folder)
-    models = [model for model in run.models if (model in named if named else model != ON_REQUEST)]
-    if not models:
+    run = replace(run, models=[model for model in run.models if (model in named if named else model != ON_REQUEST)])
+    if not run.models:
         return
-    lacking = {(): models} if named else outdated(campaign_of(models).cells, Leaderboard.read(folder))
-    for datasets, chosen in lacking.items():
-        campaign = campaign_of(chosen, datasets)
+    parts = [run] if named else lacking(run, campaign_of(run).cells, Leaderboard.read(folder))
+    for part in parts:
+        campaign = campaign_of(part)
         if not export_only:
             campaign.run()
         if finished := list(complete(campaign.cells, campaign.store)):
             Leaderboard.read(folder).with_cells(finished).write(date.today().isoformat(), folder)
-        print(f"{' '.join(run.words)}: wrote {len(finished):,} cells of {', '.join(chosen)}.")
+        print(f"{' '.join(run.words)}: wrote {len(finished):,} cells of {', '.join(part.models)}.")
 
 
 def main() -> None:

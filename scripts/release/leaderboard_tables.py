@@ -1,5 +1,6 @@
 """What the leaderboard holds: each table's runs, and the models of each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from benchmark.config.catalog import Catalog
@@ -20,18 +21,21 @@ TUNED = [*SHALLOW, "ridge_cv", "ridge_cv_256", "ridge_rank", "mlp", "lightgbm", 
 RIVALS = ["dynatab", "xgboost", "tabularnn", "protogate", "catboost", "realmlp", "geneicl", "lasso_cv"]
 WITH_150_TRIALS = [*SHALLOW, "mlp", "lightgbm", "random_forest", "xgboost", "tabularnn", "dynatab"]
 # Of the paper's sets, those that have a corrected set-up.
-FLAWED = {"ldlss": "bupa,hayes_roth,pima", "mixed": "wdbc"}
+FLAWED = {"ldlss": ["bupa", "hayes_roth", "pima"], "mixed": ["wdbc"]}
 
 
 @dataclass(frozen=True)
 class Run:
     words: list[str]
     models: list[str]
+    datasets: Sequence[str] = ()  # none: all that its words choose
     folder: str = ""  # of the leaderboard
 
-    def words_for(self, models: list[str]) -> list[str]:
-        """An ablation names its own model."""
-        return self.words if self.folder == ABLATIONS else [*self.words, f"suite.models=[{','.join(models)}]"]
+    @property
+    def all_words(self) -> list[str]:
+        words = [*self.words, f"datasets=[{','.join(self.datasets)}]"] if self.datasets else self.words
+        # An ablation names its own model.
+        return words if self.folder == ABLATIONS else [*words, f"suite.models=[{','.join(self.models)}]"]
 
 
 def sample(catalog: Catalog) -> list[str]:
@@ -78,12 +82,12 @@ def _of_the_papers_sets(catalog: Catalog) -> dict[str, list[Run]]:
         "foundation": [Run(["experiment=foundation_models"], ["dynatab_plus", "ridge_rank"])],
         "paper": [
             *(Run([f"regime={regime}", *untuned], models) for regime in ("ldlss", "hdlss", "mixed")),
-            *(Run([f"regime={r}", f"datasets=[{names}]", "budget=default"], models) for r, names in FLAWED.items()),
+            *(Run([f"regime={regime}", "budget=default"], models, names) for regime, names in FLAWED.items()),
             Run(["regime=ldhss", *untuned], ["dummy", "ridge", "lightgbm", "xgboost", "dynatab"]),
-            Run(["dataset=hdlss/drivface", "task=regression", *untuned], ["dummy", "ridge", "svm", "dynatab"]),
+            Run(["regime=hdlss", "task=regression", *untuned], ["dummy", "ridge", "svm", "dynatab"], ["drivface"]),
             *(
-                Run([where, *untuned], [ON_REQUEST])
-                for where in ("regime=ldlss", "dataset=mixed/wdbc", "dataset=hdlss/colon")
+                Run([f"regime={regime}", *untuned], [ON_REQUEST], names)
+                for regime, names in {"ldlss": [], "mixed": ["wdbc"], "hdlss": ["colon"]}.items()
             ),
         ],
         "paper_tuned": [
@@ -94,14 +98,12 @@ def _of_the_papers_sets(catalog: Catalog) -> dict[str, list[Run]]:
 
 
 def _ablations(catalog: Catalog) -> list[Run]:
-    def ablation(name: str, *words: str) -> Run:
-        return Run([f"experiment=ablation_{name}", "ablation.reference=null", *words], ["dynatab"], ABLATIONS)
+    def ablation(name: str, words: list[str], datasets: Sequence[str] = ()) -> Run:
+        return Run([f"experiment=ablation_{name}", "ablation.reference=null", *words], ["dynatab"], datasets, ABLATIONS)
 
-    def on_wide(names: list[str]) -> list[str]:
-        return ["collection=wide", f"datasets=[{','.join(names)}]", "protocol=nested_5x5"]
-
+    on_wide = ["collection=wide", "protocol=nested_5x5"]
     return [
-        ablation("order", *on_wide(ranked_classification_sets())),
-        *(ablation(name, *on_wide(sample(catalog))) for name in ("fusion", "global_penalty", "rewiring", "backbone")),
-        ablation("size", "regime=hdlss", "setup=published"),
+        ablation("order", on_wide, ranked_classification_sets()),
+        *(ablation(name, on_wide, sample(catalog)) for name in ("fusion", "global_penalty", "rewiring", "backbone")),
+        ablation("size", ["regime=hdlss", "setup=published"]),
     ]
