@@ -1,17 +1,15 @@
 """Finding TabPFN's weights, and using the training rows as context."""
 
 import hashlib
-import os
 import pickle
 import re
-import subprocess
-import sys
 
 import numpy as np
 import pytest
 import torch
 
 from baselines.tabpfn import pretrained
+from tests.without_a_card import assert_predicts_the_same_without_a_card
 
 VERSIONS = pytest.mark.parametrize("name", ["tabpfn_v1", "tabpfn_v2"])
 
@@ -104,9 +102,4 @@ def test_v2_saves_nothing_that_is_on_a_gpu(recipe_of, rng, monkeypatch, task):
 def test_fitted_on_a_real_card_it_predicts_where_there_is_none(name, recipe_of, rng):
     X = rng.normal(size=(20, 3))
     model = recipe_of(name).build({"device": "cuda"}, 0).fit(X, X[:, 0] > 0)
-    program = (
-        "import numpy, pickle, sys; model, X, expected = pickle.load(sys.stdin.buffer); "
-        "numpy.testing.assert_allclose(model.predict_proba(X), expected, atol=0.02)"
-    )
-    saved, hidden = pickle.dumps((model, X, model.predict_proba(X))), os.environ | {"CUDA_VISIBLE_DEVICES": ""}
-    subprocess.run([sys.executable, "-c", program], input=saved, env=hidden, check=True)
+    assert_predicts_the_same_without_a_card(model, X, atol=0.02)

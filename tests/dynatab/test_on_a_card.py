@@ -1,14 +1,10 @@
 """DynaTab on a real GPU. `make gpu-check` runs these."""
 
-import os
-import pickle
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 
 from dynatab import DynaTabClassifier
+from tests.without_a_card import assert_predicts_the_same_without_a_card
 
 pytestmark = pytest.mark.gpu
 every_backbone = pytest.mark.parametrize("backbone", ["transformer", "dae", "lstm", "dae_mha_lstm", "mamba"])
@@ -36,10 +32,4 @@ def test_it_learns(table, backbone, amp):
 
 @every_backbone
 def test_it_predicts_the_same_where_there_is_no_card(table, backbone):
-    model, X = fitted(table, backbone=backbone), table[0]
-    program = (
-        "import numpy, pickle, sys; model, X, expected = pickle.load(sys.stdin.buffer); "
-        "numpy.testing.assert_allclose(model.predict_proba(X), expected, atol=1e-9)"
-    )
-    saved, hidden = pickle.dumps((model, X, model.predict_proba(X))), os.environ | {"CUDA_VISIBLE_DEVICES": ""}
-    subprocess.run([sys.executable, "-c", program], input=saved, env=hidden, check=True)
+    assert_predicts_the_same_without_a_card(fitted(table, backbone=backbone), table[0], atol=1e-9)
