@@ -15,7 +15,7 @@ SHALLOW = [
     *("dummy", "ridge", "logistic", "lasso", "elastic_net", "svm", "svm_linear", "kernel_ridge", "pls"),
     *("shrunken_centroids", "shrinkage_lda", "naive_bayes", "knn", "decision_tree"),
 ]
-# Those that have been tuned on every wide set. Each takes up to two hours of one core.
+# Those that have been tuned on every wide set. Each takes up to an hour of one core.
 TUNED = [*SHALLOW, "ridge_cv", "ridge_cv_256", "ridge_rank", "mlp", "lightgbm", "dynatab_plus"]
 # Slow models that run on the first repeat of every wide set: those of the paper's Table 1, and its strongest rivals.
 RIVALS = ["dynatab", "xgboost", "tabularnn", "protogate", "catboost", "realmlp", "geneicl", "lasso_cv"]
