@@ -68,7 +68,8 @@ def bring_up_to_date(run: Run, named: list[str], shared: list[str], export_only:
             campaign.run()
         if finished := list(complete(campaign.cells, campaign.store)):
             Leaderboard.read(folder).with_cells(finished).write(date.today().isoformat(), folder)
-        print(f"{' '.join(run.words)}: wrote {len(finished):,} cells of {', '.join(part.models)}.")
+        written = ", ".join(sorted({record.id.model.name for record in finished})) or "no model"
+        print(f"{' '.join(run.words)}: wrote {len(finished):,} cells of {written}.")
 
 
 def main() -> None:
