@@ -95,6 +95,8 @@ def test_a_large_file_is_read_once_and_its_copy_goes_with_the_run(bench, rng, mo
     assert list(folder.glob("dynatab-bench-*"))
     campaign.run()
     assert campaign.has_a_score() and not list(folder.glob("dynatab-bench-*"))
+    scores = bench.run(*words, "model=ridge_cv", "protocol=cv5")
+    assert len(scores) == 5 and not list(folder.glob("dynatab-bench-*"))
     source = bench.cells(*words, "model=ridge_cv")[0].source
     assert isinstance(source, SharedTable) and source.load(None).X.shape == (60, 300)  # from its file, by now
     assert not benchmark.run(dataset.X, dataset.y, models=["ridge_cv"], protocol="cv5").scores.empty
