@@ -56,7 +56,7 @@ class InBlocks(Prepared):
     def fold(self, columns: np.ndarray | slice) -> Fold:
         """Of only these columns, which ascend."""
         some = replace(self.dataset, X=np.ascontiguousarray(self.dataset.X[:, columns]), columns=())
-        fold = Fold.prepare(some, self.split, self.recipe.preprocessing)
+        fold = Fold.prepare(some, self.split, self.recipe.preprocessing, self.for_new_rows)
         if isinstance(columns, slice):
             return fold
         return replace(fold, preprocessing=replace(fold.preprocessing, sources=columns))

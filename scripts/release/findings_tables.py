@@ -109,7 +109,9 @@ def steps() -> pd.DataFrame:
 
 
 def tuned_rivals() -> pd.DataFrame:
-    before, after, theirs = means("hdlss", "default").mean(), means("hdlss", "paper").mean(), published()
+    """Those that have all five sets."""
+    before, after = (means("hdlss", budget).dropna(axis=1).mean() for budget in ("default", "paper"))
+    theirs = published()
     printed = theirs.loc[list(HDLSS)].mean().map("{:.1f}".format)
     rows = [
         (f"`{model}`", f"{before[model]:.1f}", f"{score:.1f}", printed.get(model, ""))

@@ -33,8 +33,8 @@ def test_it_is_small_enough_for_the_wheel():
 
 
 def test_no_models_file_has_changed_since_its_rows_ran(records):
-    recipes = {(r.id.model.name, r.id.task): r.setup.recipe for r in records if r.scores}
-    changed = {name for (name, task), recipe in recipes.items() if recipe != parsed(name, task).recipe}
+    todays = {each: parsed(*each).recipe for each in {(r.id.model.name, r.id.task) for r in records if r.scores}}
+    changed = {r.id.model.name for r in records if r.scores and r.setup.recipe != todays[r.id.model.name, r.id.task]}
     assert not changed, f"Run python -m scripts.release.leaderboard {' '.join(sorted(changed))}"
 
 
