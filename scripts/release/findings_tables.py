@@ -97,14 +97,17 @@ def networks() -> pd.DataFrame:
 
 
 def steps() -> pd.DataFrame:
+    """A row that lacks a set has no mean and no change."""
     scores = arms("size")[list(SIZES)].rename(columns=SIZES)
     scores["8 trials, nested"] = means("hdlss", "quick")["dynatab"]
+    scores["150 trials, nested"] = means("hdlss", "paper")["dynatab"]
     scores["8 trials on the test folds (optimistic)"] = means("hdlss", "quick", "flat")["dynatab"]
     scores["Published, on other folds"] = published()["dynatab"]
-    rows = [
-        (title, *(f"{x:.1f}" for x in (*each, each.mean())), paired(each, scores["Defaults"]) if place else "")
-        for place, (title, each) in enumerate(scores.loc[list(HDLSS)].items())
-    ]
+    rows = []
+    for title, each in scores.loc[list(HDLSS)].items():
+        shown = ["" if pd.isna(x) else f"{x:.1f}" for x in (*each, each.mean(skipna=False))]
+        has_change = title != "Defaults" and each.notna().all()
+        rows.append((title, *shown, paired(each, scores["Defaults"]) if has_change else ""))
     return pd.DataFrame(rows, columns=["Accuracy", *HDLSS, "Mean", "Change"])
 
 
