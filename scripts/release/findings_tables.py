@@ -103,11 +103,11 @@ def steps() -> pd.DataFrame:
     scores["150 trials, nested"] = means("hdlss", "paper")["dynatab"]
     scores["8 trials on the test folds (optimistic)"] = means("hdlss", "quick", "flat")["dynatab"]
     scores["Published, on other folds"] = published()["dynatab"]
-    rows = []
+    rows, defaults = [], SIZES["unchanged"]
     for title, each in scores.loc[list(HDLSS)].items():
         shown = ["" if pd.isna(x) else f"{x:.1f}" for x in (*each, each.mean(skipna=False))]
-        has_change = title != "Defaults" and each.notna().all()
-        rows.append((title, *shown, paired(each, scores["Defaults"]) if has_change else ""))
+        has_change = title != defaults and each.notna().all()
+        rows.append((title, *shown, paired(each, scores[defaults]) if has_change else ""))
     return pd.DataFrame(rows, columns=["Accuracy", *HDLSS, "Mean", "Change"])
 
 

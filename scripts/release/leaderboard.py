@@ -78,7 +78,7 @@ def bring_up_to_date(run: Run, named: list[str], datasets: list[str], shared: li
         print(f"{' '.join(run.words)}: wrote {len(finished):,} cells of {written}.")
 
 
-def main() -> None:
+def main(argv: list[str] | None = None) -> None:
     catalog = Catalog()
     runs = tables(catalog)
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
@@ -88,7 +88,7 @@ def main() -> None:
     parser.add_argument("--export", action="store_true", help="run nothing")
     parser.add_argument("--store", type=Path, default=Path("results/leaderboard_runs"))
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="a key of run, such as workers")
-    args = parser.parse_args()
+    args = parser.parse_args(argv)
     if unknown := set(args.models) - set(catalog.names("model")):
         parser.error(f"conf/model has no {', '.join(sorted(unknown))}")
     if unknown := set(args.dataset) - {name.rpartition("/")[2] for name in catalog.names("dataset")}:
