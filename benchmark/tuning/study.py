@@ -72,7 +72,7 @@ def tune(
     supervision = supervision or Supervision()
     journal = Journal(journal_path, supervision.say) if journal_path else None
     pruner = Pruner(n_splits, perfect) if budget.pruning else optuna.pruners.NopPruner()
-    study = optuna.create_study(direction="maximize", pruner=pruner)
+    study = _study_after([], pruner)
     earlier = journal.trials if journal else []
     trials: list[FrozenTrial] = []
     seconds = 0.0
@@ -81,14 +81,17 @@ def tune(
         if stored and not (supervision.retry and stored.state == TrialState.FAIL):
             study.add_trial(trial := stored)
         else:
+            failures = sum(each.state == TrialState.FAIL for each in trials)
             study.sampler = optuna.samplers.TPESampler(
-                n_startup_trials=RANDOM_TRIALS, multivariate=False, seed=derived_seed(*scope, number)
+                n_startup_trials=RANDOM_TRIALS + failures, multivariate=False, seed=derived_seed(*scope, number)
             )
             trial = _run_trial(study, number, objective, n_splits, recipe, supervision)
             if journal and (not stored or trial.state != TrialState.FAIL):
                 journal.put(trial)
                 earlier = []
         trials.append(trial)
+        if trial.state == TrialState.FAIL:
+            study = _study_after(trials, pruner)
         seconds += trial.duration.total_seconds() if trial.duration else 0
         hopeless = len(trials) == GIVE_UP_AFTER and all(each.state == TrialState.FAIL for each in trials)
         if hopeless or (budget.seconds is not None and seconds >= budget.seconds):
@@ -103,6 +106,18 @@ def tune(
     pruned = sum(trial.state == TrialState.PRUNED for trial in trials)
     params = recipe.search.decode(trials[best].params) if best else {}
     return Tuned(params, scores[best], len(scores) + pruned, pruned, len(trials) - len(scores) - pruned, seconds)
+
+
+def _study_after(trials: list[FrozenTrial], pruner: optuna.pruners.BasePruner) -> optuna.Study:
+    """A study in which each failed trial stands as one that was pruned before its first score, and so ranks last.
+
+    TPE passes over failed trials. Settings at which a model fails would look unexplored, and draw the later trials.
+    """
+    study = optuna.create_study(direction="maximize", pruner=pruner)
+    for trial in trials:
+        worst = optuna.create_trial(state=TrialState.PRUNED, params=trial.params, distributions=trial.distributions)
+        study.add_trial(worst if trial.state == TrialState.FAIL else trial)
+    return study
 
 
 def _run_trial(

@@ -120,5 +120,25 @@ def test_a_failed_trial_is_counted_and_never_chosen(tmp_path):
         study(tmp_path / "b", 3, lambda params, split: 1 / 0)
 
 
+def diverges_near_the_best(params, split):
+    if (x := params.get("x", 0.9)) < 0.25 and split == 1:
+        raise FloatingPointError
+    return -abs(x - 0.3)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_settings_that_fail_do_not_draw_the_later_trials(seed):
+    tuned = tune(diverges_near_the_best, 5, RECIPE, Budget(40), (seed, 0, 0), None)
+    assert tuned.failed_trials < 15
+    assert tuned.params["x"] == pytest.approx(0.3, abs=0.03)
+
+
+def test_a_study_with_failed_trials_continues_like_an_unbroken_one(tmp_path):
+    assert study(tmp_path / "grown", 15, diverges_near_the_best).failed_trials
+    study(tmp_path / "grown", 25, diverges_near_the_best)
+    study(tmp_path / "whole", 25, diverges_near_the_best)
+    assert stored(tmp_path / "grown") == stored(tmp_path / "whole")
+
+
 def test_a_time_cap_still_runs_the_defaults(tmp_path):
     assert study(tmp_path / "a", 10, seconds=0).trials == 1
