@@ -92,7 +92,7 @@ def _of_the_papers_sets(catalog: Catalog) -> dict[str, list[Run]]:
         ],
         "paper_tuned": [
             Run(["regime=hdlss", "setup=published", "budget=paper"], WITH_150_TRIALS),
-            Run(["regime=hdlss", "setup=published", "budget=quick"], ["dynatab", "protogate"]),
+            Run(["regime=hdlss", "setup=published", "budget=quick"], ["dynatab", "protogate", "tabularnn"]),
         ],
     }
 
